@@ -1,0 +1,3 @@
+// The one source file of tare::main.
+
+#include <tare/main.hpp>

@@ -1,0 +1,47 @@
+# Defines tare's targets. The source tree and an installed package both use it, so that each is
+# made for the toolkit and the CMake of the project that builds against it.
+
+function(tare_define_library include_dir)
+  add_library(tare_headers INTERFACE)
+  add_library(tare::tare ALIAS tare_headers)
+  target_include_directories(tare_headers INTERFACE "${include_dir}")
+  target_compile_features(tare_headers INTERFACE cxx_std_20)
+  if(CMAKE_VERSION VERSION_LESS 3.25.2) # which cannot ask nvcc for C++20
+    target_compile_options(tare_headers INTERFACE
+      "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-std=c++20>")
+  else()
+    target_compile_features(tare_headers INTERFACE cuda_std_20)
+  endif()
+  if(DEFINED TARE_MANAGED AND NOT TARE_MANAGED)
+    target_compile_definitions(tare_headers INTERFACE TARE_MANAGED=0)
+  endif()
+
+  # nvcc finds the toolkit's headers and CCCL by itself; the host compiler does not.
+  set(toolkit_includes ${CUDAToolkit_INCLUDE_DIRS})
+  foreach(dir IN LISTS CUDAToolkit_INCLUDE_DIRS)
+    if(EXISTS "${dir}/cccl")
+      list(APPEND toolkit_includes "${dir}/cccl")
+    endif()
+  endforeach()
+  # CUPTI is loaded at run time, so only its headers and its folder are needed.
+  set(cupti_root "${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI")
+  if(EXISTS "${cupti_root}/include")
+    list(APPEND toolkit_includes "${cupti_root}/include")
+    set(cupti_folder "${cupti_root}/lib64")
+  else()
+    set(cupti_folder "${CUDAToolkit_LIBRARY_DIR}")
+  endif()
+  target_include_directories(tare_headers SYSTEM INTERFACE ${toolkit_includes})
+  target_compile_definitions(tare_headers INTERFACE "TARE_CUPTI_FOLDER=\"${cupti_folder}\"")
+  target_link_libraries(tare_headers INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+endfunction()
+
+# Compiled once, by the host compiler, and only if a program links it.
+function(tare_define_main source)
+  add_library(tare_main STATIC EXCLUDE_FROM_ALL "${source}")
+  add_library(tare::main ALIAS tare_main)
+  target_link_libraries(tare_main
+    PUBLIC tare::tare
+    PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+  target_compile_definitions(tare_main PRIVATE "TARE_BUILD_TYPE=\"$<CONFIG>\"")
+endfunction()

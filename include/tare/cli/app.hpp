@@ -1,0 +1,62 @@
+#pragma once
+
+#include <exception>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <tare/cli/command.hpp>
+#include <tare/cli/compare.hpp>
+#include <tare/cli/list.hpp>
+#include <tare/cli/merge.hpp>
+#include <tare/cli/profile.hpp>
+#include <tare/cli/report.hpp>
+#include <tare/cli/run.hpp>
+#include <tare/version.hpp>
+
+namespace tare::cli {
+
+/// The arguments as CLI11 takes them, last first, with `run` wherever no subcommand is named.
+inline std::vector<std::string> words_to_parse(const std::vector<std::string>& arguments) {
+  std::vector<std::string> words(arguments.rbegin(), arguments.rend() - 1);
+  const std::string first = words.empty() ? "-" : words.back();
+  if (first.starts_with('-') && first != "-h" && first != "--help" && first != "--version") {
+    words.emplace_back("run");
+  }
+  return words;
+}
+
+/// The whole command line. `arguments` starts with the program's name. Returns the exit status.
+inline int main(std::vector<std::string> arguments) {
+  invocation call{std::move(arguments)};
+  try {
+    CLI::App app("Benchmarks CUDA workloads under memory policies, and checks every answer.",
+                 call.arguments.front());
+    app.set_version_flag("--version", std::string("tare ") + version);
+    app.require_subcommand(0, 1);
+    app.footer("Options before any subcommand are those of run: see run --help.");
+    add_run_command(app, call);
+    add_list_command(app);
+    add_report_command(app);
+    add_compare_command(app, call);
+    add_merge_command(app, call);
+    add_profile_command(app, call);
+    try {
+      app.parse(words_to_parse(call.arguments));
+    } catch (const CLI::Success& request) {
+      return app.exit(request);
+    }
+    return call.status;
+  } catch (const CLI::Error& why) {
+    say(why.what() + std::string(" (see --help)"));
+    return exit_usage;
+  } catch (const input_error& why) {
+    say(why.what());
+    return exit_usage;
+  } catch (const std::exception& why) {
+    say(why.what());
+    return exit_failed;
+  }
+}
+
+}  // namespace tare::cli

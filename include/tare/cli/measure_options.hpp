@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+#include <tare/cli/command.hpp>
+#include <tare/registry/axis.hpp>
+#include <tare/support/number.hpp>
+
+namespace tare::cli {
+
+/// An option whose value `apply` reads. Its errors get the option's name.
+inline CLI::Option* add_parsed_option(CLI::App& command, const std::string& name,
+                                      const std::string& kind, const std::string& help,
+                                      const std::function<void(const std::string&)>& apply) {
+  const auto named = [=](const std::string& typed) {
+    try {
+      apply(typed);
+    } catch (const input_error& why) {
+      throw input_error(name + ": " + why.what());
+    }
+  };
+  return command.add_option_function<std::string>(name, named, help)->type_name(kind);
+}
+
+/// Whether `typed` is the first of two words. Anything else is refused.
+inline bool is_first_of(const std::string& typed, const char* first, const char* second) {
+  if (typed == first || typed == second) return typed == first;
+  throw input_error("'" + typed + "' is not " + first + " or " + second);
+}
+
+inline void add_measure_options(CLI::App& command, settings& asked, std::string& timer) {
+  CLI::App& group = *command.add_option_group("Measuring");
+  group.add_option("-t,--timer", timer, "activity, event, graph or wall; by default tare chooses")
+      ->type_name("TIMER");
+  add_parsed_option(group, "--measure", "kernel|lifecycle", "Only one of the two",
+                    [&](const std::string& typed) {
+                      asked.kernel = is_first_of(typed, "kernel", "lifecycle");
+                      asked.life_cycle = !asked.kernel;
+                    });
+  add_parsed_option(group, "--cache", "cold|warm", "Whether L2 is emptied before a sample (cold)",
+                    [&](const std::string& typed) {
+                      const bool cold = is_first_of(typed, "cold", "warm");
+                      asked.cache = cold ? cache_state::cold : cache_state::warm;
+                    });
+  add_parsed_option(group, "--precision", "PERCENT", "Stop at this 95% interval (0.5%)",
+                    [&](const std::string& typed) { asked.precision = parse_percent(typed); });
+  add_parsed_option(group, "--budget", "TIME",
+                    "For a case's samples, and again its life cycles (2s)",
+                    [&](const std::string& typed) { asked.budget = parse_seconds(typed); });
+  add_parsed_option(group, "--iterations", "N", "Runs of the body in a life cycle (1)",
+                    [&](const std::string& typed) {
+                      auto count = detail::axis_of_type<int>("it");
+                      count.lowest = 1;
+                      const axis_value value = count.checked(parse_number(typed), typed);
+                      asked.iterations = detail::from_axis_value<std::size_t>(value);
+                    });
+}
+
+}  // namespace tare::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <tare/cli/formats.hpp>
+
+namespace tare::cli {
+
+inline void add_report_command(CLI::App& app) {
+  struct options {
+    std::string file;
+    std::string format = "table";
+    std::string output{io::standard_output};
+  };
+  CLI::App& command = *app.add_subcommand("report", "Make a report from a results file");
+  const auto asked = std::make_shared<options>();
+  command.add_option("FILE", asked->file, "A results file, as --json writes")->required();
+  add_format_option(command, asked->format);
+  command.add_option("-o,--output", asked->output, "In place of standard output")
+      ->type_name("FILE");
+  command.callback([asked] {
+    const format chosen = format_named(asked->format);
+    io::write_file(asked->output, chosen.content(io::read_results(asked->file)));
+  });
+}
+
+}  // namespace tare::cli

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include <tare/cuda/check.hpp>
+#include <tare/cuda/owners.hpp>
+#include <tare/result/device_info.hpp>
+
+namespace tare {
+
+/// How many GPUs there are, and if none, why.
+struct gpu_census {
+  int count = 0;
+  std::string absence;
+};
+
+inline gpu_census count_gpus() {
+  int count = 0;
+  const cudaError_t code = cudaGetDeviceCount(&count);
+  if (code == cudaSuccess && count > 0) return {count, ""};
+  detail::forget(code);
+  int driver = 0;
+  detail::forget(cudaDriverGetVersion(&driver));
+  const char* cause = cudaGetErrorString(code == cudaSuccess ? cudaErrorNoDevice : code);
+  return {0, std::string("no GPU: ") + (driver == 0 ? "no CUDA driver is installed" : cause)};
+}
+
+namespace detail {
+
+inline std::string uuid_text(const cudaUUID_t& uuid) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string text = "GPU";
+  for (int index = 0; index < 16; ++index) {
+    if (index == 0 || (index >= 4 && index <= 10 && index % 2 == 0)) text += '-';
+    const auto byte = static_cast<unsigned char>(uuid.bytes[index]);
+    text += {digits[byte / 16], digits[byte % 16]};
+  }
+  return text;
+}
+
+}  // namespace detail
+
+/// Reads a device's facts. It creates no context.
+inline device_info describe_device(int index) {
+  cudaDeviceProp stated{};
+  check(cudaGetDeviceProperties(&stated, index));
+  const auto hertz = [&](cudaDeviceAttr clock) {
+    int kilohertz = 0;
+    check(cudaDeviceGetAttribute(&kilohertz, clock, index));
+    return 1e3 * kilohertz;
+  };
+  const int capability = 10 * stated.major + stated.minor;
+  const int fp32_lanes = capability <= 80 ? 64 : 128;
+  const double sm_clock = hertz(cudaDevAttrClockRate);
+  return {
+      .index = index,
+      .name = static_cast<const char*>(stated.name),
+      .uuid = detail::uuid_text(stated.uuid),
+      .compute_capability = capability,
+      .multiprocessors = stated.multiProcessorCount,
+      .threads_per_multiprocessor = stated.maxThreadsPerMultiProcessor,
+      .memory_bytes = stated.totalGlobalMem,
+      .l2_bytes = static_cast<std::size_t>(stated.l2CacheSize),
+      .shared_bytes_per_multiprocessor = stated.sharedMemPerMultiprocessor,
+      .sm_clock_hz = sm_clock,
+      // Two transfers a clock, eight bits a byte.
+      .peak_bytes_per_second = 2 * hertz(cudaDevAttrMemoryClockRate) * stated.memoryBusWidth / 8,
+      .peak_flops = 2 * sm_clock * fp32_lanes * stated.multiProcessorCount,
+      .concurrent_managed_access = stated.concurrentManagedAccess != 0,
+      .memory_pools = stated.memoryPoolsSupported != 0,
+      .maps_host_memory = stated.canMapHostMemory != 0,
+  };
+}
+
+inline int current_device() {
+  int index = 0;
+  check(cudaGetDevice(&index));
+  return index;
+}
+
+inline std::size_t free_device_memory() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total));
+  return free;
+}
+
+}  // namespace tare

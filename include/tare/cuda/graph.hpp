@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <concepts>
+#include <cstddef>
+
+#include <tare/cuda/check.hpp>
+#include <tare/cuda/owners.hpp>
+
+namespace tare {
+
+/// The work that `queue_work` puts on `stream`, as a graph. None of it runs.
+template <std::invocable Work>
+graph_owner capture(cudaStream_t stream, const Work& queue_work) {
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
+  cudaGraph_t graph = nullptr;
+  try {
+    queue_work();
+  } catch (...) {
+    detail::forget(cudaStreamEndCapture(stream, &graph));
+    const graph_owner discarded(graph);
+    throw;
+  }
+  check(cudaStreamEndCapture(stream, &graph));
+  return graph_owner(graph);
+}
+
+inline std::size_t node_count(const graph_owner& graph) {
+  std::size_t count = 0;
+  check(cudaGraphGetNodes(graph.get(), nullptr, &count));
+  return count;
+}
+
+inline graph_exec_owner instantiate(const graph_owner& graph) {
+  cudaGraphExec_t executable = nullptr;
+  check(cudaGraphInstantiate(&executable, graph.get(), 0));
+  return graph_exec_owner(executable);
+}
+
+}  // namespace tare

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+#include <tare/support/error.hpp>
+
+namespace tare::io {
+
+/// An error that names a file, what was being done to it, and the system's cause.
+inline input_error file_error(const char* doing, const std::string& path, int cause = errno) {
+  return input_error(std::string("cannot ") + doing + " '" + path +
+                     "': " + std::generic_category().message(cause));
+}
+
+/// Returns false, with `errno` set, unless all of `content` was written.
+inline bool write_all(int descriptor, std::string_view content) {
+  while (!content.empty()) {
+    const ssize_t written = ::write(descriptor, content.data(), content.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) content.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
+}
+
+/// The name that stands for standard output.
+inline constexpr std::string_view standard_output = "-";
+
+namespace detail {
+
+/// A pipe or a device is written in place: renaming over it would replace it.
+inline bool is_special(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::is_other(path, ignored);
+}
+
+/// The file that a path names, through any links.
+inline std::filesystem::path resolved(const std::string& path) {
+  std::error_code fault;
+  auto target = std::filesystem::weakly_canonical(std::filesystem::absolute(path, fault), fault);
+  if (fault) throw file_error("write", path, fault.value());
+  return target;
+}
+
+}  // namespace detail
+
+/// Refuses a path that could not be written, before time is spent on what would go there.
+inline void require_writable(const std::string& path) {
+  if (path == standard_output || detail::is_special(path)) return;
+  const auto target = detail::resolved(path);
+  if (std::filesystem::is_directory(target)) throw file_error("write", path, EISDIR);
+  if (access(target.parent_path().c_str(), W_OK) != 0) throw file_error("write", path);
+}
+
+/// Writes by rename: the file is whole, or it is as it was before.
+inline void write_file(const std::string& path, std::string_view content) {
+  if (path == standard_output) {
+    if (!write_all(STDOUT_FILENO, content)) throw file_error("write", "standard output");
+    return;
+  }
+  const bool in_place = detail::is_special(path);
+  const std::string target = in_place ? path : detail::resolved(path).string();
+  const std::string draft = in_place ? path : target + "." + std::to_string(getpid()) + ".tmp";
+  const int file = open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (file < 0) throw file_error("write", path);
+  const bool written =
+      write_all(file, content) &&
+      (in_place || (fsync(file) == 0 && rename(draft.c_str(), target.c_str()) == 0));
+  const int cause = errno;
+  close(file);
+  if (written) return;
+  if (!in_place) unlink(draft.c_str());
+  throw file_error("write", path, cause);
+}
+
+}  // namespace tare::io

@@ -1,0 +1,193 @@
+#pragma once
+
+// The keys of a results file. Keys may be added; none may change its name or meaning.
+
+#include <cstdint>
+#include <string>
+#include <tuple>
+#include <variant>
+#include <vector>
+
+#include <tare/io/json.hpp>
+#include <tare/io/profile_json.hpp>
+#include <tare/result/results.hpp>
+
+namespace tare::io {
+
+template <>
+struct codec<status> : codec_by_name<status::failed> {};
+template <>
+struct codec<cache_state> : codec_by_name<cache_state::warm> {};
+template <>
+struct codec<stats::stop_reason> : codec_by_name<stats::stop_reason::not_steady> {};
+
+template <>
+struct codec<axis_value> {
+  static json write(const axis_value& value) {
+    return std::visit([](const auto& held) { return json(held); }, value);
+  }
+  static void read(const json& from, axis_value& value) {
+    if (from.is_boolean()) {
+      value = from.get<bool>();
+    } else if (from.is_number_integer()) {
+      value = from.get<std::int64_t>();
+    } else if (from.is_number()) {
+      value = from.get<double>();
+    } else {
+      value = from.get<std::string>();
+    }
+  }
+};
+
+/// A list of things with a `name` and a `value`, as one object.
+template <object Item>
+  requires requires(Item item) { item.name, item.value; }
+struct codec_as_object {
+  static json write(const std::vector<Item>& items) {
+    json object = json::object();
+    for (const auto& item : items) object[item.name] = io::write(item.value);
+    return object;
+  }
+  static void read(const json& from, std::vector<Item>& items) {
+    for (const auto& [name, value] : from.get_ref<const json::object_t&>()) {
+      items.push_back({name, io::read<decltype(Item::value)>(value)});
+    }
+  }
+};
+template <>
+struct codec<std::vector<axis_setting>> : codec_as_object<axis_setting> {};
+template <>
+struct codec<std::vector<named_figure>> : codec_as_object<named_figure> {};
+
+/// An amount that the workload did not state is null.
+template <>
+struct codec<work> {
+  static json write(const work& stated) {
+    const auto amount = [](std::size_t count) { return count > 0 ? json(count) : json(); };
+    return {{"bytes", amount(stated.bytes)}, {"flops", amount(stated.flops)}};
+  }
+  static void read(const json& from, work& stated) {
+    const auto amount = [&](const char* key) {
+      return io::read<std::optional<std::size_t>>(from.value(key, json())).value_or(0);
+    };
+    stated = {amount("bytes"), amount("flops")};
+  }
+};
+
+template <>
+inline constexpr auto fields<kernel_time> =
+    std::tuple{field{"median", &kernel_time::median},
+               field{"low", &kernel_time::low},
+               field{"high", &kernel_time::high},
+               field{"stop", &kernel_time::stop},
+               field{"cache", &kernel_time::cache},
+               field{"gated", &kernel_time::gated},
+               field{"floor", &kernel_time::floor},
+               field{"resolution", &kernel_time::resolution},
+               field{"busy", &kernel_time::busy},
+               field{"launches", &kernel_time::launches},
+               field{"sm_clock_hz", &kernel_time::sm_clock_hz},
+               field{"samples", &kernel_time::samples}};
+
+template <>
+inline constexpr auto fields<life_cycle_time> =
+    std::tuple{field{"allocate", &life_cycle_time::allocate},
+               field{"fill", &life_cycle_time::fill},
+               field{"to_device", &life_cycle_time::to_device},
+               field{"kernel", &life_cycle_time::kernel},
+               field{"to_host", &life_cycle_time::to_host},
+               field{"free", &life_cycle_time::free},
+               field{"total", &life_cycle_time::total},
+               field{"iterations", &life_cycle_time::iterations},
+               field{"first_iteration", &life_cycle_time::first_iteration},
+               field{"totals", &life_cycle_time::totals}};
+
+template <>
+inline constexpr auto fields<kernel_counter> = std::tuple{
+    field{"kernel", &kernel_counter::kernel},  field{"invocations", &kernel_counter::invocations},
+    field{"metric", &kernel_counter::metric},  field{"description", &kernel_counter::description},
+    field{"min", &kernel_counter::min},        field{"max", &kernel_counter::max},
+    field{"average", &kernel_counter::average}};
+
+template <>
+inline constexpr auto fields<case_result> =
+    std::tuple{field{"workload", &case_result::workload},
+               field{"memory", &case_result::memory},
+               field{"timer", &case_result::timer},
+               field{"axes", &case_result::axes},
+               field{"status", &case_result::status},
+               field{"reason", &case_result::reason},
+               field{"step", &case_result::step},
+               field{"verified", &case_result::verified},
+               field{"debug_build", &case_result::debug_build},
+               field{"host", &case_result::host},
+               field{"device", &case_result::device},
+               field{"first_call", &case_result::first_call},
+               field{"setup_time", &case_result::setup_time},
+               field{"sampling_time", &case_result::sampling_time},
+               field{"work", &case_result::work},
+               field{"peak_bytes_per_second", &case_result::peak_bytes_per_second},
+               field{"peak_flops", &case_result::peak_flops},
+               field{"values", &case_result::values},
+               field{"counters", &case_result::counters},
+               field{"kernel_counters", &case_result::kernel_counters},
+               field{"phases", &case_result::phases},
+               field{"kernel", &case_result::kernel},
+               field{"profile", &case_result::profile}};
+
+template <>
+inline constexpr auto fields<device_info> = std::tuple{
+    field{"name", &device_info::name},
+    field{"uuid", &device_info::uuid},
+    field{"index", &device_info::index},
+    field{"compute_capability", &device_info::compute_capability},
+    field{"multiprocessors", &device_info::multiprocessors},
+    field{"threads_per_multiprocessor", &device_info::threads_per_multiprocessor},
+    field{"memory_bytes", &device_info::memory_bytes},
+    field{"l2_bytes", &device_info::l2_bytes},
+    field{"shared_bytes_per_multiprocessor", &device_info::shared_bytes_per_multiprocessor},
+    field{"sm_clock_hz", &device_info::sm_clock_hz},
+    field{"peak_bytes_per_second", &device_info::peak_bytes_per_second},
+    field{"peak_flops", &device_info::peak_flops},
+    field{"concurrent_managed_access", &device_info::concurrent_managed_access},
+    field{"memory_pools", &device_info::memory_pools},
+    field{"maps_host_memory", &device_info::maps_host_memory}};
+
+template <>
+inline constexpr auto fields<settings> =
+    std::tuple{field{"kernel", &settings::kernel}, field{"life_cycle", &settings::life_cycle},
+               field{"cache", &settings::cache},   field{"precision", &settings::precision},
+               field{"budget", &settings::budget}, field{"iterations", &settings::iterations}};
+
+template <>
+inline constexpr auto fields<run_context> =
+    std::tuple{field{"date", &run_context::date},
+               field{"host", &run_context::host},
+               field{"command", &run_context::command},
+               field{"devices", &run_context::devices},
+               field{"study", &run_context::study},
+               field{"driver", &run_context::driver},
+               field{"toolkit", &run_context::toolkit},
+               field{"tare", &run_context::tare},
+               field{"build_type", &run_context::build_type},
+               field{"timer", &run_context::timer},
+               field{"settings", &run_context::settings}};
+
+/// A case as a results file holds it. The names of its tuning axes stand beside `axes`.
+inline json write_case(const case_result& result) {
+  json object = write(result);
+  for (const auto& axis : result.axes) {
+    if (axis.tuning) object["tuning"].push_back(axis.name);
+  }
+  return object;
+}
+
+inline case_result read_case(const json& from) {
+  auto result = read<case_result>(from);
+  for (const auto& name : from.value("tuning", std::vector<std::string>{})) {
+    for (auto& axis : result.axes) axis.tuning = axis.tuning || axis.name == name;
+  }
+  return result;
+}
+
+}  // namespace tare::io

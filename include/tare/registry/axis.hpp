@@ -1,0 +1,175 @@
+#pragma once
+
+// An axis with its type erased, and how members of each type become one.
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <tare/result/axis_value.hpp>
+#include <tare/support/concepts.hpp>
+#include <tare/support/number.hpp>
+
+namespace tare {
+
+/// 2^first to 2^last, as the values of an axis.
+inline std::vector<std::uint64_t> powers_of_two(unsigned first, unsigned last) {
+  std::vector<std::uint64_t> values;
+  // One past 2^62 is enough for registration to refuse the range.
+  for (unsigned power = first; power <= std::min(last, 63U); ++power) {
+    values.push_back(std::uint64_t{1} << power);
+  }
+  return values;
+}
+
+/// The classes of `--size`.
+inline constexpr auto size_classes =
+    std::to_array<std::string_view>({"tiny", "small", "medium", "large", "super", "mega"});
+
+template <class T>
+concept enumeration = std::is_enum_v<T>;
+
+template <class T>
+concept arithmetic = std::is_arithmetic_v<T>;
+
+namespace detail {
+
+template <object T>
+struct without_optional {
+  using type = T;
+};
+template <object T>
+struct without_optional<std::optional<T>> {
+  using type = T;
+};
+
+/// A member may be a `std::optional`. Left empty, it is not an axis of the case.
+template <object Member>
+using value_of = typename without_optional<Member>::type;
+
+template <class Member>
+concept plain_axis = arithmetic<value_of<Member>> || std::same_as<value_of<Member>, std::string>;
+
+struct axis {
+  enum class kind : std::uint8_t { integer, real, flag, text, choice };
+
+  std::string name;
+  kind holds = kind::text;
+  number lowest = 0;
+  number highest = 0;
+  std::vector<std::string> choices{};
+  std::vector<axis_value> values{};  ///< those that run by default
+  std::vector<axis_value> sizes{};   ///< one for each size class, or none
+  bool tuning = false;
+  std::string zip{};  ///< axes that share this advance together
+  /// Sets the member in a workload; one for each of the entry's types.
+  std::vector<std::function<void(void*, const axis_value&)>> assign{};
+
+  /// `said` is the text that gave the number.
+  [[nodiscard]] axis_value checked(number value, std::string_view said) const {
+    const auto bound = [&](number limit) {
+      return holds == kind::real ? text::exact(static_cast<double>(limit))
+                                 : std::to_string(static_cast<std::int64_t>(limit));
+    };
+    if (value < lowest || value > highest) {
+      throw input_error(in_quotes(said) + " does not fit: " + name + " runs from " + bound(lowest) +
+                        " to " + bound(highest));
+    }
+    if (holds == kind::real) return static_cast<double>(value);
+    if (value != std::round(value)) throw input_error(in_quotes(said) + " is not a whole number");
+    return static_cast<std::int64_t>(value);
+  }
+
+  /// Reads a list of values and ranges. A value that does not fit is refused, never read in part.
+  [[nodiscard]] std::vector<axis_value> parse(std::string_view list) const {
+    std::vector<axis_value> read;
+    for (const auto& item : text::split(list, ',')) {
+      if (item.empty()) throw input_error("a value is missing in " + in_quotes(list));
+      if (holds != kind::integer && holds != kind::real) {
+        read.push_back(parse_word(item));
+        continue;
+      }
+      // 1,000,000 is a million to some, and to no one the values 1, 0 and 0.
+      if (!read.empty() && item.size() == 3 && item[0] == '0' &&
+          item.find_first_not_of("0123456789") == std::string::npos) {
+        throw input_error("commas separate values; write " + in_quotes(list) + " without them");
+      }
+      for (const number value : parse_range(item)) read.push_back(checked(value, item));
+      if (read.size() > max_cases) throw input_error("there are more than ten million values");
+    }
+    return read;
+  }
+
+ private:
+  [[nodiscard]] axis_value parse_word(const std::string& word) const {
+    if (holds == kind::text) return word;
+    if (holds == kind::choice) {
+      if (std::find(choices.begin(), choices.end(), word) != choices.end()) return word;
+      throw input_error(in_quotes(word) + " is not one of " + text::join(choices));
+    }
+    for (const auto& [no, yes] : {std::pair{"false", "true"},
+                                  {"False", "True"},
+                                  {"0", "1"},
+                                  {"no", "yes"},
+                                  {"off", "on"}}) {
+      if (word == no || word == yes) return word == yes;
+    }
+    throw input_error(in_quotes(word) + " is not true or false");
+  }
+};
+
+template <plain_axis Value>
+axis axis_of_type(const std::string& name) {
+  axis made{.name = name};
+  if constexpr (std::same_as<Value, bool>) {
+    made.holds = axis::kind::flag;
+  } else if constexpr (arithmetic<Value>) {
+    made.holds = std::integral<Value> ? axis::kind::integer : axis::kind::real;
+    made.lowest = std::numeric_limits<Value>::lowest();
+    made.highest = std::numeric_limits<Value>::max();
+    // Results hold integers as signed 64-bit numbers.
+    if (std::integral<Value>) made.highest = std::min(made.highest, 0x1p63L - 1);
+  }
+  return made;
+}
+
+/// A value given in code, checked as one from the command line is.
+template <object Given>
+axis_value checked_value(const axis& target, const Given& value) {
+  if constexpr (std::same_as<Given, float>) {
+    // Through its shortest text, so that 0.1f is recorded as 0.1.
+    std::array<char, 32> digits{};
+    const std::string said(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+    return target.checked(parse_number(said), said);
+  } else if constexpr (arithmetic<Given>) {
+    if (target.holds == axis::kind::flag) return value != 0;
+    return target.checked(static_cast<number>(value), text::exact(static_cast<double>(value)));
+  } else {
+    return std::string(value);
+  }
+}
+
+template <plain_axis Value>
+Value from_axis_value(const axis_value& value) {
+  if constexpr (std::same_as<Value, bool> || std::same_as<Value, std::string>) {
+    return std::get<Value>(value);
+  } else {
+    return static_cast<Value>(
+        std::get<std::conditional_t<std::integral<Value>, std::int64_t, double>>(value));
+  }
+}
+
+}  // namespace detail
+}  // namespace tare

@@ -1,0 +1,58 @@
+#pragma once
+
+// All that a program has registered.
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <tare/measure/job.hpp>
+#include <tare/memory/policy.hpp>
+#include <tare/registry/axis.hpp>
+#include <tare/timer/policy.hpp>
+
+namespace tare {
+
+/// A workload with some of its axes set. Values are written as for `-a` and `-m`.
+struct study_part {
+  std::string workload;
+  std::vector<std::string> axes{};  ///< such as "n=2^20:2^24:*2"
+  std::string memory{};             ///< empty for the workload's own policies
+};
+
+/// A named selection.
+struct study {
+  std::string name;
+  std::vector<study_part> parts;
+  bool by_default = false;  ///< it runs when no study or workload is named
+};
+
+namespace detail {
+
+/// One registration. With a type axis, that axis is the first and each of its choices has a maker.
+struct entry {
+  std::string name;
+  std::vector<memory_choice> memories;
+  std::vector<axis> axes{};
+  bool typed = false;
+  bool staged = false;
+  std::vector<std::function<std::unique_ptr<job>()>> makers{};
+  std::vector<std::function<bool(const void*)>> filters{};  ///< one for each type, or none
+  std::string error{};  ///< registration runs before main, so a fault in it is kept for later
+};
+
+struct catalog {
+  std::deque<entry> entries;
+  std::vector<study> studies;
+  std::vector<timer_choice> timers;  ///< besides tare's own
+};
+
+inline catalog& registered() {
+  static catalog everything;
+  return everything;
+}
+
+}  // namespace detail
+}  // namespace tare

@@ -1,0 +1,78 @@
+#pragma once
+
+// The report on a terminal.
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include <tare/report/case_tables.hpp>
+#include <tare/report/profile_text.hpp>
+#include <tare/report/studies.hpp>
+
+namespace tare::report {
+
+/// The lines that open a report: warnings, the devices, and how times were taken.
+inline std::vector<std::string> preamble(const results& run) {
+  std::vector<std::string> lines;
+  if (run.context.build_type == "Debug" ||
+      std::ranges::any_of(run.cases, &case_result::debug_build)) {
+    lines.emplace_back(debug_build_warning);
+  }
+  for (const auto& device : run.context.devices) {
+    lines.push_back(device.name + " (sm_" + std::to_string(device.compute_capability) +
+                    "): peaks of " + text::byte_rate(device.peak_bytes_per_second) + " and " +
+                    text::flop_rate(device.peak_flops) + " in FP32");
+  }
+  const auto method = [](const case_result& result) -> std::string {
+    if (!result.kernel || !result.kernel->floor) return "";
+    return result.timer + " timer, " + name_of(result.kernel->cache) + " cache";
+  };
+  for (const auto& [name, cases] : group_by(all_cases(run), method)) {
+    const auto& time = cases.front()->kernel;
+    if (!time || !time->floor) continue;
+    lines.push_back(name + ": floor " + text::time(*time->floor) + ", resolution " +
+                    text::time(time->resolution) + " (" + std::to_string(cases.size()) +
+                    (cases.size() == 1 ? " case)" : " cases)"));
+  }
+  return lines;
+}
+
+/// `14 cases: 12 ok (12 verified), 2 skipped, 0 failed`
+inline std::string tally(const results& run) {
+  const auto count = [&](status which) {
+    return std::to_string(std::ranges::count(run.cases, which, &case_result::status));
+  };
+  return std::to_string(run.cases.size()) + (run.cases.size() == 1 ? " case: " : " cases: ") +
+         count(status::ok) + " ok (" +
+         std::to_string(std::ranges::count_if(run.cases, &case_result::verified)) + " verified), " +
+         count(status::skipped) + " skipped, " + count(status::failed) + " failed";
+}
+
+/// The study's own tables, and then the general ones unless the study shows every case itself.
+inline std::vector<table> report_tables(const results& run, const study_report& study) {
+  std::vector<table> tables = study.tables;
+  if (!study.shows_every_case) {
+    for (auto& general : case_tables(all_cases(run))) tables.push_back(std::move(general));
+  } else if (auto notes = remarks(all_cases(run), case_name); !notes.empty()) {
+    tables.push_back({.title = "Remarks", .notes = std::move(notes)});
+  }
+  return tables;
+}
+
+inline std::string console(const results& run) {
+  std::vector<std::string> parts;
+  std::string opening;
+  for (const auto& line : preamble(run)) opening += wrapped(line);
+  if (!opening.empty()) parts.push_back(opening);
+  const study_report study = report_study(run);
+  if (!study.conclusion.empty()) parts.push_back(wrapped(study.conclusion));
+  for (const auto& each : report_tables(run, study)) parts.push_back(render(each));
+  for (const auto& result : run.cases) {
+    if (result.profile) parts.push_back(wrapped(case_name(result)) + profile_text(*result.profile));
+  }
+  parts.push_back(tally(run) + "\n");
+  return text::join(parts, "\n");
+}
+
+}  // namespace tare::report

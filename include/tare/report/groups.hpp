@@ -1,0 +1,75 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include <tare/result/results.hpp>
+
+namespace tare::report {
+
+using case_list = std::vector<const case_result*>;
+
+inline case_list all_cases(const results& run) {
+  case_list cases;
+  for (const auto& result : run.cases) cases.push_back(&result);
+  return cases;
+}
+
+template <std::predicate<const case_result&> Test>
+case_list cases_where(const case_list& cases, const Test& passes) {
+  case_list kept;
+  for (const case_result* result : cases) {
+    if (passes(*result)) kept.push_back(result);
+  }
+  return kept;
+}
+
+inline case_list ok_cases(const case_list& cases) {
+  return cases_where(cases, [](const case_result& result) { return result.status == status::ok; });
+}
+
+struct case_group {
+  std::string key;
+  case_list cases;
+};
+
+/// Groups in the order of their first cases. `key_of` is a function or a member of the case.
+template <std::invocable<const case_result&> Key>
+std::vector<case_group> group_by(const case_list& cases, const Key& key_of) {
+  std::vector<case_group> groups;
+  std::unordered_map<std::string, std::size_t> places;
+  for (const case_result* result : cases) {
+    const std::string key = std::invoke(key_of, *result);
+    const auto [place, added] = places.try_emplace(key, groups.size());
+    if (added) groups.push_back({key, {}});
+    groups[place->second].cases.push_back(result);
+  }
+  return groups;
+}
+
+/// The case under a memory policy, or null.
+inline const case_result* under_policy(const case_list& cases, const std::string& memory) {
+  for (const case_result* result : cases) {
+    if (result->memory == memory) return result;
+  }
+  return nullptr;
+}
+
+/// The names in one of the cases' lists (axes, values, counters), each once, in order.
+template <std::invocable<const case_result&> List>
+std::vector<std::string> names_in(const case_list& cases, const List& list_of) {
+  std::vector<std::string> names;
+  std::unordered_map<std::string, bool> seen;
+  for (const case_result* result : cases) {
+    for (const auto& item : std::invoke(list_of, *result)) {
+      if (seen.try_emplace(item.name).second) names.push_back(item.name);
+    }
+  }
+  return names;
+}
+
+}  // namespace tare::report

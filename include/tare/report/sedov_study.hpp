@@ -1,0 +1,10 @@
+#pragma once
+
+#include <tare/report/study_report.hpp>
+#include <tare/result/results.hpp>
+
+namespace tare::report {
+
+inline study_report sedov_study(const results& /*run*/) { return {}; }
+
+}  // namespace tare::report

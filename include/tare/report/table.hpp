@@ -1,0 +1,98 @@
+#pragma once
+
+// A titled table of texts, and its form on a terminal.
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tare/support/text.hpp>
+
+namespace tare::report {
+
+struct table {
+  std::string title;
+  std::vector<std::vector<std::string>> rows{};  ///< of equal length; the first is the heading
+  std::size_t key_columns = 1;                   ///< the leading columns, which name a row
+  std::vector<std::string> notes{};
+};
+
+inline constexpr std::size_t line_width = 100;
+
+/// Users' text must not steer a terminal.
+inline std::string printable(std::string text) {
+  for (char& letter : text) {
+    if (static_cast<unsigned char>(letter) < 0x20 || letter == 0x7f) letter = ' ';
+  }
+  return text;
+}
+
+/// A paragraph broken at spaces. Lines after the first are indented by two more.
+inline std::string wrapped(const std::string& paragraph, std::size_t indent = 0) {
+  std::string lines(indent, ' ');
+  std::size_t column = indent;
+  bool fresh = true;
+  for (const auto& word : text::split(printable(paragraph), ' ')) {
+    if (!fresh && column + 1 + text::width(word) > line_width) {
+      column = indent + 2;
+      lines += "\n" + std::string(column, ' ');
+      fresh = true;
+    }
+    lines += fresh ? word : " " + word;
+    column += text::width(word) + (fresh ? 0 : 1);
+    fresh = false;
+  }
+  return lines + "\n";
+}
+
+namespace detail {
+
+inline constexpr std::size_t column_gap = 2;
+
+/// The key columns and the columns [first, last), one line a row.
+inline std::string table_lines(const table& content, const std::vector<std::size_t>& widths,
+                               std::size_t first, std::size_t last) {
+  std::string lines;
+  for (const auto& row : content.rows) {
+    std::string line;
+    for (std::size_t column = 0; column < last; ++column) {
+      const bool key = column < content.key_columns;
+      if (!key && column < first) continue;
+      const std::string padding(widths[column] - text::width(row[column]), ' ');
+      line.append(column_gap, ' ').append(key ? row[column] + padding : padding + row[column]);
+    }
+    lines += printable(line.substr(0, line.find_last_not_of(' ') + 1)) + "\n";
+  }
+  return lines;
+}
+
+}  // namespace detail
+
+/// Columns that do not fit in a line go below, with the key columns repeated.
+inline std::string render(const table& content) {
+  std::string lines = content.title.empty() ? "" : wrapped(content.title);
+  std::vector<std::size_t> widths(content.rows.empty() ? 0 : content.rows.front().size());
+  for (const auto& row : content.rows) {
+    for (std::size_t column = 0; column < widths.size(); ++column) {
+      widths[column] = std::max(widths[column], text::width(row[column]));
+    }
+  }
+  const std::size_t keys = std::min(content.key_columns, widths.size());
+  std::size_t key_width = 0;
+  for (std::size_t column = 0; column < keys; ++column) {
+    key_width += detail::column_gap + widths[column];
+  }
+  for (std::size_t first = keys, last = keys; last < widths.size(); first = last) {
+    for (std::size_t used = key_width; last < widths.size(); ++last) {
+      used += detail::column_gap + widths[last];
+      if (used > line_width && last > first) break;
+    }
+    lines += (first == keys ? "" : "\n") + detail::table_lines(content, widths, first, last);
+  }
+  for (const auto& note : content.notes) lines += wrapped(note, 2);
+  return lines;
+}
+
+}  // namespace tare::report

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include <tare/support/text.hpp>
+
+namespace tare {
+
+/// One value of an axis. Enumerators and types are held by name.
+using axis_value = std::variant<bool, std::int64_t, double, std::string>;
+
+struct axis_setting {
+  std::string name;
+  axis_value value;
+  bool tuning = false;  ///< the axis changes neither the inputs nor the answer
+};
+
+inline std::optional<double> as_real(const axis_value& value) {
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) return static_cast<double>(*integer);
+  if (const auto* real = std::get_if<double>(&value)) return *real;
+  return std::nullopt;
+}
+
+/// The value in full, as files hold it.
+inline std::string to_text(const axis_value& value) {
+  if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) return std::to_string(*integer);
+  if (const auto* real = std::get_if<double>(&value)) return text::exact(*real);
+  return std::get<std::string>(value);
+}
+
+/// `name=value`, as `-a` reads it.
+inline std::string to_text(const axis_setting& axis) {
+  const auto* integer = std::get_if<std::int64_t>(&axis.value);
+  return axis.name + "=" + (integer != nullptr ? text::count(*integer) : to_text(axis.value));
+}
+
+inline const axis_value* find_axis(const std::vector<axis_setting>& axes, std::string_view name) {
+  for (const auto& axis : axes) {
+    if (axis.name == name) return &axis.value;
+  }
+  return nullptr;
+}
+
+}  // namespace tare

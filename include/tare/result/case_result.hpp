@@ -1,0 +1,136 @@
+#pragma once
+
+// What is known about one case. Times are in seconds. A figure that was not measured is absent.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <tare/result/axis_value.hpp>
+#include <tare/result/kernel_counter.hpp>
+#include <tare/stats/median.hpp>
+#include <tare/stats/stopping_rule.hpp>
+
+namespace tare {
+
+enum class status : std::uint8_t { ok, skipped, failed };
+
+/// What L2 holds when a sample starts: nothing of the case, or what the last sample left.
+enum class cache_state : std::uint8_t { cold, warm };
+
+inline const char* name_of(status value) {
+  return std::array{"ok", "skipped", "failed"}.at(static_cast<std::size_t>(value));
+}
+
+inline const char* name_of(cache_state value) {
+  return value == cache_state::cold ? "cold" : "warm";
+}
+
+/// What one run of a workload must do at the least; 0 where it does not say.
+struct work {
+  std::size_t bytes = 0;  ///< read plus written
+  std::size_t flops = 0;
+};
+
+/// The time of the body with its data resident.
+struct kernel_time : stats::estimate {
+  std::vector<double> samples;  ///< in the order taken
+  stats::stop_reason stop = stats::stop_reason::budget;
+  cache_state cache = cache_state::cold;
+  bool gated = false;           ///< the host's launch gaps were kept out
+  std::optional<double> floor;  ///< what this timer reads for an empty kernel
+  double resolution = 0;
+  std::optional<double> busy;  ///< the part of a sample in which the device worked
+  std::optional<std::size_t> launches;
+  std::optional<double> sm_clock_hz;
+};
+
+/// One life cycle, from fresh allocations: of those measured, the one with the median total.
+struct life_cycle_time {
+  double allocate = 0;
+  double fill = 0;
+  double to_device = 0;
+  double kernel = 0;  ///< all iterations
+  double to_host = 0;
+  double free = 0;
+  double total = 0;  ///< wall time, from a clock of its own
+  std::size_t iterations = 1;
+  double first_iteration = 0;
+  std::vector<double> totals;  ///< of every life cycle measured
+};
+
+/// The phases in order, for code that treats them alike.
+inline constexpr auto life_cycle_phases =
+    std::to_array<std::pair<const char*, double life_cycle_time::*>>(
+        {{"allocate", &life_cycle_time::allocate},
+         {"fill", &life_cycle_time::fill},
+         {"to_device", &life_cycle_time::to_device},
+         {"kernel", &life_cycle_time::kernel},
+         {"to_host", &life_cycle_time::to_host},
+         {"free", &life_cycle_time::free}});
+
+struct named_figure {
+  std::string name;
+  std::optional<double> value;
+};
+
+inline std::optional<double> find_figure(const std::vector<named_figure>& figures,
+                                         std::string_view name) {
+  for (const auto& figure : figures) {
+    if (figure.name == name) return figure.value;
+  }
+  return std::nullopt;
+}
+
+/// A call tree and a launch log; defined in result/profile.hpp.
+struct profile;
+
+struct case_result {
+  std::string workload;
+  std::string memory;
+  std::string timer;
+  std::vector<axis_setting> axes;
+
+  tare::status status = status::ok;
+  std::string reason;  ///< why it was skipped or failed
+  std::string step;    ///< where it failed
+  bool verified = false;
+  bool debug_build = false;  ///< its device code was compiled with -G
+
+  std::optional<kernel_time> kernel;
+  std::optional<life_cycle_time> phases;
+  std::optional<double> first_call;     ///< wall time, module loading included
+  std::optional<double> setup_time;     ///< making the policy's pools and buffers
+  std::optional<double> sampling_time;  ///< wall time spent on `kernel`
+
+  tare::work work;
+  std::optional<double> peak_bytes_per_second;  ///< of the device's DRAM
+  std::optional<double> peak_flops;
+  std::vector<named_figure> values;    ///< what the workload reports
+  std::vector<named_figure> counters;  ///< over one run of the body
+  std::vector<kernel_counter> kernel_counters;
+  std::shared_ptr<const tare::profile> profile;
+
+  std::string host;
+  std::string device;  ///< the GPU's UUID; empty under `host`
+};
+
+/// The workload and its axes: `saxpy n=2^20`. Cases that differ only in policy share it.
+inline std::string point_name(const case_result& result) {
+  std::string name = result.workload;
+  for (const auto& axis : result.axes) name += " " + to_text(axis);
+  return name;
+}
+
+/// `saxpy n=2^20 [pinned]`
+inline std::string case_name(const case_result& result) {
+  return point_name(result) + (result.memory.empty() ? "" : " [" + result.memory + "]");
+}
+
+}  // namespace tare

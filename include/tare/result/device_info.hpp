@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace tare {
+
+/// What a GPU states about itself.
+struct device_info {
+  int index = 0;
+  std::string name;
+  std::string uuid;
+  int compute_capability = 0;  ///< 90 for sm_90
+  int multiprocessors = 0;
+  int threads_per_multiprocessor = 0;
+  std::size_t memory_bytes = 0;
+  std::size_t l2_bytes = 0;
+  std::size_t shared_bytes_per_multiprocessor = 0;
+  double sm_clock_hz = 0;            ///< the highest
+  double peak_bytes_per_second = 0;  ///< DRAM: memory clock times bus width
+  double peak_flops = 0;             ///< FP32, two for each fused multiply-add
+  bool concurrent_managed_access = false;
+  bool memory_pools = false;
+  bool maps_host_memory = false;
+};
+
+}  // namespace tare

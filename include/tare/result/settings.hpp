@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include <tare/result/case_result.hpp>
+
+namespace tare {
+
+struct resident_case;
+
+/// More runs of a case, apart from its timed samples, that add to its result: counters, a call
+/// tree.
+using pass = std::function<void(const resident_case&, case_result&)>;
+
+/// What shapes a measurement.
+struct settings {
+  bool kernel = true;      ///< measure the kernel time
+  bool life_cycle = true;  ///< measure the life cycle
+  cache_state cache = cache_state::cold;
+  double precision = 0.005;    ///< half-width of the median's 95% interval, as a share of it
+  double budget = 2;           ///< seconds, for the samples and again for the life cycles
+  std::size_t iterations = 1;  ///< runs of the body in a life cycle
+  std::vector<pass> passes{};
+};
+
+}  // namespace tare

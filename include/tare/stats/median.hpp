@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace tare::stats {
+
+/// A median with its 95% interval. Under six samples there is no interval.
+struct estimate {
+  double median = 0;
+  std::optional<double> low;
+  std::optional<double> high;
+};
+
+/// The largest k for which the k-th smallest and k-th largest of `count` samples hold the true
+/// median between them at least 95% of the time, whatever the distribution; 0 if there is none.
+inline std::size_t interval_rank(std::size_t count) {
+  const auto n = static_cast<double>(count);
+  double log_term = -n * std::log(2.0);  // of the binomial probability of k
+  double tail = 0;
+  for (std::size_t k = 0;; ++k) {
+    tail += std::exp(log_term);
+    if (tail > 0.025) return k;
+    log_term += std::log((n - static_cast<double>(k)) / static_cast<double>(k + 1));
+  }
+}
+
+/// `samples` must not be empty.
+inline estimate estimate_median(std::span<const double> samples) {
+  std::vector<double> sorted(samples.begin(), samples.end());
+  std::sort(sorted.begin(), sorted.end());
+  const std::size_t count = sorted.size();
+  estimate found;
+  found.median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+  if (const std::size_t rank = interval_rank(count); rank > 0) {
+    found.low = sorted[rank - 1];
+    found.high = sorted[count - rank];
+  }
+  return found;
+}
+
+inline double median(std::span<const double> samples) { return estimate_median(samples).median; }
+
+/// How far the interval reaches from the median, on its longer side.
+inline std::optional<double> half_width(const estimate& value) {
+  if (!value.low || !value.high) return std::nullopt;
+  return std::max(value.median - *value.low, *value.high - value.median);
+}
+
+}  // namespace tare::stats

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace tare {
+
+/// The release. CMake reads its project version from this line.
+inline constexpr const char* version = "0.1.0";
+
+}  // namespace tare

@@ -1,0 +1,61 @@
+# What the scripts share. Messages go to standard error.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build/default
+
+say() { printf 'tare: %s\n' "$*" >&2; }
+
+# Sets $toolkit to the CUDA Toolkit's folder, or stops.
+find_toolkit() {
+  local nvcc
+  if ! nvcc=$(command -v "${CUDACXX:-nvcc}" || command -v "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc"); then
+    say "nvcc was not found. Install the CUDA Toolkit (12 or 13) from NVIDIA's apt repository:"
+    say "  sudo apt-get install cuda-toolkit"
+    say "For that repository, or for another system: https://developer.nvidia.com/cuda-downloads"
+    exit 2
+  fi
+  toolkit=$(dirname "$(dirname "$(readlink -f "$nvcc")")")
+  export CUDACXX=$nvcc
+}
+
+have() {
+  case $1 in
+    */*) "${CXX:-g++}" -std=c++20 -x c++ -E - <<<"#if !__has_include(<$1>)
+#error
+#endif" >/dev/null 2>&1 ;;
+    *) command -v "$1" >/dev/null ;;
+  esac
+}
+
+# require THING=PACKAGE...: installs the Debian package of each command or header that is missing.
+require() {
+  local pair answer missing=() as_root=()
+  for pair; do have "${pair%%=*}" || missing+=("${pair#*=}"); done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  [ "$(id -u)" -eq 0 ] || as_root=(sudo)
+  if ! have apt-get; then
+    say "install your system's packages for: ${missing[*]}"
+    exit 2
+  fi
+  if [ -t 0 ]; then
+    read -r -p "tare: install ${missing[*]} system-wide with apt-get? [y/N] " answer
+    case $answer in
+      [yY]*) ;;
+      *) say "to install them yourself: sudo apt-get install ${missing[*]}"; exit 2 ;;
+    esac
+  fi
+  say "installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq </dev/null >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+require_build_tools() {
+  find_toolkit
+  require "${CXX:-g++}=g++" make=make cmake=cmake \
+    CLI/CLI.hpp=libcli11-dev nlohmann/json.hpp=nlohmann-json3-dev "$@"
+}
+
+configure() { cmake -S "$root" --preset default --log-level=WARNING "$@" >&2; }
+
+compile() { cmake --build "$build" --parallel "$(nproc)" "$@" >&2; }

@@ -1,0 +1,58 @@
+find_package(doctest 2.4 REQUIRED)
+
+# Tests are compiled far more often than they are run.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
+
+add_library(test_main STATIC support/main.cpp)
+target_include_directories(test_main PUBLIC .)
+target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_link_libraries(test_main PUBLIC doctest::doctest tare::tare)
+
+add_library(host_case STATIC support/host_case.cpp)
+target_link_libraries(host_case PUBLIC test_main)
+
+# tare_command_test(NAME [GPU] [MANAGED] COMMAND ...)
+# A test with GPU is reported as skipped on a machine without one.
+function(tare_command_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "GPU;MANAGED" "" COMMAND)
+  set(wrapper "")
+  set(labels "")
+  if(arg_GPU)
+    set(wrapper "${PROJECT_SOURCE_DIR}/tests/support/on-gpu")
+    set(labels gpu)
+  endif()
+  if(arg_MANAGED)
+    list(APPEND labels managed)
+  endif()
+  add_test(NAME ${name} COMMAND ${wrapper} ${arg_COMMAND})
+  set_tests_properties(${name} PROPERTIES LABELS "${labels}" SKIP_RETURN_CODE 77 TIMEOUT 900)
+  if(arg_GPU)
+    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK gpu)
+  endif()
+  if(arg_MANAGED AND NOT TARE_MANAGED)
+    set_tests_properties(${name} PROPERTIES DISABLED ON)
+  endif()
+endfunction()
+
+# tare_test(NAME [GPU] SOURCES ... [LINK ...] [RUNTIME TARGET])
+# A doctest program, test_NAME. RUNTIME takes the place of the CUDA runtime.
+function(tare_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "GPU" RUNTIME "SOURCES;LINK")
+  if(NOT arg_RUNTIME)
+    set(arg_RUNTIME CUDA::cudart_static)
+  endif()
+  add_executable(test_${name} ${arg_SOURCES})
+  target_link_libraries(test_${name} PRIVATE ${arg_LINK} test_main ${arg_RUNTIME})
+  set(needs "")
+  if(arg_GPU)
+    set(needs GPU)
+  endif()
+  tare_command_test(${name} ${needs} COMMAND $<TARGET_FILE:test_${name}>)
+endfunction()
+
+# Each folder adds its own tests.
+file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(part IN LISTS parts)
+  cmake_path(GET part PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()
