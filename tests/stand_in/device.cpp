@@ -1,0 +1,175 @@
+// Devices, errors and the service kernels.
+
+#include <cstdlib>
+#include <cstring>
+#include <mutex>
+#include <string>
+#include <utility>
+
+#include "stand_in/state.hpp"
+
+namespace stand_in {
+namespace {
+
+std::recursive_mutex runtime_lock;
+std::size_t planted = 0;
+cudaError_t sticky = cudaSuccess;
+thread_local cudaError_t last_error = cudaSuccess;
+thread_local int current_device = 0;
+
+int device_count() {
+  const char* const asked = std::getenv("STAND_IN_DEVICES");
+  return asked != nullptr ? std::stoi(asked) : 1;
+}
+
+cudaError_t checked_call(const std::function<cudaError_t()>& body, bool runs_anyway) {
+  const std::scoped_lock lock(runtime_lock);
+  const bool fails = ++seen().calls == planted;
+  cudaError_t code = runs_anyway || (!fails && sticky == cudaSuccess) ? body() : cudaSuccess;
+  if (fails) code = cudaErrorUnknown;
+  if (sticky != cudaSuccess) code = sticky;
+  if (code != cudaSuccess) last_error = code;
+  return code;
+}
+
+cudaError_t on_device(int index, const std::function<void()>& body) {
+  return call([&] {
+    if (index < 0 || index >= device_count()) return cudaErrorInvalidDevice;
+    body();
+    return cudaSuccess;
+  });
+}
+
+using tare::detail::mailbox;
+
+// A gate runs only when the host waits for it, so one that is still closed has waited in vain.
+void gate(cudaStream_t stream, volatile mailbox* box, std::uint32_t ticket, double /*limit*/) {
+  launch(stream, [=] {
+    if (box->open_ticket < ticket) box->expired_ticket = ticket;
+  });
+}
+
+void nothing(cudaStream_t stream) {
+  launch(stream, [] {});
+}
+
+// These take long, so that a timer which includes one shows it.
+constexpr double chore = 1e-3;
+
+constexpr tare::detail::service_kernels kernels{
+    .gate = gate,
+    .mark = nothing,
+    .empty = nothing,
+    .measure_clock =
+        [](cudaStream_t stream, volatile mailbox* box) {
+          launch(stream, [=] { box->sm_clock_hz = device().sm_clock_hz; });
+        },
+    .read = [](cudaStream_t stream, const std::byte*,
+               std::size_t) { launch(stream, [] { ++seen().cache_flushes; }, chore); },
+    .copy =
+        [](cudaStream_t stream, std::byte* to, const std::byte* from, std::size_t bytes) {
+          launch(stream, [=] { std::memmove(to, from, bytes); }, chore);
+        },
+    .fill =
+        [](cudaStream_t stream, std::byte* to, unsigned char value, std::size_t bytes) {
+          launch(stream, [=] { std::memset(to, value, bytes); }, chore);
+        },
+};
+
+}  // namespace
+
+hardware& device() {
+  static hardware only;
+  return only;
+}
+
+history& seen() {
+  static history only;
+  return only;
+}
+
+void reset() {
+  device() = {};
+  seen() = {};
+  planted = 0;
+  sticky = last_error = cudaSuccess;
+}
+
+void launch(cudaStream_t stream, std::function<void()> body, double seconds) {
+  call([&] { return enqueue(stream, std::move(body), seconds); });
+}
+
+void illegal_access() { sticky = cudaErrorIllegalAddress; }
+void fail_call(std::size_t number) { planted = number; }
+std::size_t live_objects() { return live_blocks() + live_handles(); }
+
+cudaError_t call(const std::function<cudaError_t()>& body) { return checked_call(body, false); }
+cudaError_t release_call(const std::function<cudaError_t()>& body) {
+  return checked_call(body, true);
+}
+
+tare::detail::compiled_code compiled_code() {
+  return {.kernels = &kernels, .architecture = [] { return device().compiled_for; }};
+}
+
+}  // namespace stand_in
+
+using stand_in::call;
+using stand_in::device;
+using stand_in::on_device;
+
+cudaError_t cudaGetLastError() { return std::exchange(stand_in::last_error, stand_in::sticky); }
+
+const char* cudaGetErrorName(cudaError_t error) {
+  return error == cudaErrorIllegalAddress ? "cudaErrorIllegalAddress" : "cudaError";
+}
+
+const char* cudaGetErrorString(cudaError_t error) {
+  switch (error) {
+    case cudaErrorIllegalAddress: return "an illegal memory access was encountered";
+    case cudaErrorMemoryAllocation: return "out of memory";
+    case cudaErrorNoDevice: return "no CUDA-capable device is detected";
+    case cudaErrorUnknown: return "a planted failure";
+    default: return "a call that the runtime does not allow";
+  }
+}
+
+cudaError_t cudaDriverGetVersion(int* version) {
+  *version = CUDART_VERSION;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceCount(int* count) {
+  *count = stand_in::device_count();
+  return *count > 0 ? cudaSuccess : cudaErrorNoDevice;
+}
+
+cudaError_t cudaGetDevice(int* index) {
+  return on_device(0, [&] { *index = stand_in::current_device; });
+}
+
+cudaError_t cudaSetDevice(int index) {
+  return on_device(index, [&] { stand_in::current_device = index; });
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* stated, int index) {
+  return on_device(index, [&] {
+    *stated = {.name = "Stand-in GPU"};
+    stated->uuid.bytes[15] = static_cast<char>(index);
+    stated->major = device().compute_capability / 10;
+    stated->minor = device().compute_capability % 10;
+    stated->multiProcessorCount = 4;
+    stated->maxThreadsPerMultiProcessor = 2048;
+    stated->totalGlobalMem = device().memory_bytes;
+    stated->l2CacheSize = 4096;
+    stated->memoryBusWidth = 4000;
+    stated->concurrentManagedAccess = device().concurrent_managed_access ? 1 : 0;
+    stated->memoryPoolsSupported = device().memory_pools ? 1 : 0;
+    stated->canMapHostMemory = device().maps_host_memory ? 1 : 0;
+  });
+}
+
+// Only the clocks are asked for. At 1 GHz, the bus above makes a peak of 1 TB/s.
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr /*clock*/, int index) {
+  return on_device(index, [&] { *value = 1'000'000; });
+}

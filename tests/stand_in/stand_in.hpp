@@ -1,0 +1,61 @@
+#pragma once
+
+// A stand-in for the CUDA runtime, linked in its place. It runs no kernels, and follows the
+// runtime's documented rules: the host cannot touch device memory, work waits until its stream is
+// waited for, each page of a managed range is in one place, and memory runs out.
+//
+// The environment variable STAND_IN_DEVICES sets the number of devices; the default is one.
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <functional>
+
+#include <tare/measure/job.hpp>
+
+namespace stand_in {
+
+/// What tests may change. `reset` puts it back.
+struct hardware {
+  std::size_t memory_bytes = std::size_t{1} << 30U;
+  int compute_capability = 90;
+  int compiled_for = 90;
+  bool concurrent_managed_access = true;
+  bool memory_pools = true;
+  bool maps_host_memory = true;
+  double sm_clock_hz = 1.5e9;
+};
+hardware& device();
+
+/// What has happened since `reset`.
+struct history {
+  std::size_t calls = 0;
+  std::size_t device_allocations = 0;  ///< a pool's growth included
+  std::size_t pinned_allocations = 0;
+  std::size_t cache_flushes = 0;
+  std::size_t pages_faulted_to_device = 0;
+  std::size_t pages_faulted_to_host = 0;
+};
+history& seen();
+
+void reset();
+
+/// Queues `body` as a kernel, which may touch device memory and takes `seconds` of device time.
+void launch(cudaStream_t stream, std::function<void()> body, double seconds = 1e-6);
+
+/// Called from a kernel: every later call fails, as after an illegal access.
+void illegal_access();
+
+/// The call with this number since `reset`, counted from 1, fails.
+void fail_call(std::size_t number);
+
+/// Allocations, streams, events, pools and graphs that have not been released.
+std::size_t live_objects();
+
+/// The share of a managed range's pages that are on the device.
+double share_on_device(const void* managed);
+
+/// The service kernels, for a job that runs on the stand-in.
+tare::detail::compiled_code compiled_code();
+
+}  // namespace stand_in
