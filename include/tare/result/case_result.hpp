@@ -118,7 +118,8 @@ struct case_result {
   std::shared_ptr<const tare::profile> profile;
 
   std::string host;
-  std::string device;  ///< the GPU's UUID; empty under `host`
+  std::string device;                ///< the GPU's UUID; empty under `host`
+  std::optional<std::size_t> index;  ///< its place in the whole selection of a sweep, from 0
 };
 
 /// The workload and its axes: `saxpy n=2^20`. Cases that differ only in policy share it.
