@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+
+namespace tare::workloads::detail {
+
+/// Both factors of C <- 1.1 A B + 1.1 C.
+inline constexpr float gemm_scale = 1.1F;
+
+/// A is `rows` by `inner`, B is `inner` by `columns`, and C is `rows` by `columns`.
+struct gemm_extents {
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::size_t inner = 0;
+};
+
+}  // namespace tare::workloads::detail
