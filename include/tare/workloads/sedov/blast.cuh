@@ -31,20 +31,21 @@ struct blast : problem {
         tare::scratch<double>(scratch == temporaries::reuse ? temporary_doubles(shape) : 0)};
   }
 
-  void prepare_device(const device_info& device) { resident_ = resident_blocks(device); }
+  /// Returns how many blocks the device holds at once.
+  [[nodiscard]] int set_up(const launch& where, span<const vec3>, span<const double>, span<const double>,
+             span<double>, span<double>, span<progress>, span<progress>, span<double>) const {
+    if (scratch == temporaries::fresh) require_room_for_temporaries(mesh(n), free_device_memory);
+    return resident_blocks(where.device());
+  }
 
-  void run(const launch& where, span<const vec3> positions, span<const double> node_masses,
+  void run(const launch& where, int resident, span<const vec3> positions, span<const double> node_masses,
            span<const double> element_masses, span<double> nodes, span<double> elements,
            span<progress> reached, span<progress> running, span<double> kept) const {
     const solution end = view(nodes, elements, {});
     arrays all{end.mesh,  positions.data(), node_masses.data(), element_masses.data(),
                end.nodes, end.elements,     running.data()};
-    if (scratch == temporaries::reuse) {
-      keep_temporaries(all, kept.data());
-    } else {
-      require_room_for_temporaries(end.mesh, free_device_memory());
-    }
-    solve_on_device(where.stream(), resident_, all, *this, scratch);
+    if (scratch == temporaries::reuse) keep_temporaries(all, kept.data());
+    solve_on_device(where.stream(), resident, all, *this, scratch);
     report_kernel<<<1, 1, 0, where.stream()>>>(running.data(), reached.data());
   }
 
@@ -52,7 +53,7 @@ struct blast : problem {
                  span<const double> element_masses, span<double> nodes, span<double> elements,
                  span<progress> reached) const {
     const solution end = view(nodes, elements, {});
-    require_room_for_temporaries(end.mesh, free_host_memory());
+    require_room_for_temporaries(end.mesh, [] { return free_host_memory(); });
     solve_on_host({end.mesh, positions.data(), node_masses.data(), element_masses.data(), end.nodes,
                    end.elements, reached.data()},
                   *this, scratch);
@@ -87,8 +88,6 @@ struct blast : problem {
     return {shape, field<node>(const_cast<double*>(nodes.data()), shape.nodes.size()),
             field<gas>(const_cast<double*>(elements.data()), shape.elements.size()), reached};
   }
-
-  int resident_ = 0;
 };
 
 }  // namespace tare::sedov

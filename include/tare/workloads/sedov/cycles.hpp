@@ -33,8 +33,10 @@ inline void keep_temporaries(arrays& run, double* block) {
 }
 
 /// For temporary arrays that are not among the declared buffers, which tare checks by itself.
-inline void require_room_for_temporaries(const mesh& shape, std::size_t free_bytes) {
+inline void require_room_for_temporaries(const mesh& shape, std::size_t (*free_memory)()) {
+  constexpr std::size_t worth_asking = 1 << 24;  // asking takes as long as a small mesh's run
   const std::size_t needed = temporary_doubles(shape) * sizeof(double);
+  const std::size_t free_bytes = needed < worth_asking ? needed : free_memory();
   if (needed <= free_bytes) return;
   skip("the temporary arrays need " + text::bytes(static_cast<double>(needed)) + ", and " +
        text::bytes(static_cast<double>(free_bytes)) + " is free");
