@@ -29,6 +29,30 @@ __device__ void stage(T* shared, const T* global) {
   }
 }
 
+/// As `stage`, for a value that may lie past the edge of the data. Unless `inside`, nothing is read
+/// and zeros arrive. It has no branch, so that a thread's plain loads are in flight together.
+template <staging Staging, stageable T>
+__device__ void stage_or_zero(T* shared, const T* global, bool inside) {
+#if __CUDA_ARCH__ >= 800
+  if constexpr (std::same_as<Staging, async_copies>) {
+    // __pipeline_memcpy_async would branch on a length that is not a constant.
+    const auto to = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+    const unsigned read = inside ? sizeof(T) : 0;
+    if constexpr (sizeof(T) == 16) {
+      asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(global), "r"(read)
+                   : "memory");
+    } else {
+      asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(to), "l"(global),
+                   "n"(sizeof(T)), "r"(read)
+                   : "memory");
+    }
+  } else
+#endif
+  {
+    *shared = inside ? *global : T{};
+  }
+}
+
 /// Runs a block's `count` tiles through `Depth` slots of shared memory. `load(tile, slot)` stages a
 /// tile, and `compute(tile, slot)` uses it once all of it has arrived. Under `async_copies` the
 /// next `Depth - 1` tiles are on their way meanwhile. Every thread of the block must call it.

@@ -1,0 +1,163 @@
+#pragma once
+
+// A team of threads walks along a few rows of the matrix, and then adds up its lanes' sums.
+
+#include <algorithm>
+#include <bit>
+#include <concepts>
+#include <cstddef>
+
+#include <tare/memory/tile_pipeline.cuh>
+#include <tare/workload.cuh>
+#include <tare/workloads/transfer/terms.hpp>
+
+namespace tare::workloads::detail {
+
+namespace gemv_tuning {
+inline constexpr unsigned threads = 256;
+/// A thread takes four floats from each of these rows for a tile, and reads x once for them all.
+inline constexpr unsigned team_rows = 4;
+inline constexpr unsigned depth = 2;
+/// With fewer blocks than this a large GPU would idle, so long rows are cut into segments.
+inline constexpr unsigned wanted_blocks = 1024;
+/// A shorter segment would not pay for the second kernel, which adds up the segments.
+inline constexpr unsigned shortest_segment = 8;
+}  // namespace gemv_tuning
+
+/// How a matrix is shared out. It depends on the extents alone.
+struct gemv_plan {
+  std::size_t rows = 0;
+  std::size_t cols = 0;
+  unsigned lanes = 0;     ///< the threads of a team: a power of two
+  unsigned groups = 0;    ///< of rows; a block takes one segment of one group
+  unsigned segments = 0;  ///< in a row
+  std::size_t tiles = 0;  ///< in a segment
+
+  gemv_plan(std::size_t row_count, std::size_t col_count) : rows(row_count), cols(col_count) {
+    using namespace gemv_tuning;
+    // A row that no team matches gets a narrower one, which leaves few lanes idle at its end.
+    const std::size_t quads = ceil_div(cols, 4);
+    lanes = std::min<std::size_t>(threads,
+                                  std::has_single_bit(quads) ? quads : std::bit_floor(quads) / 2);
+    groups = blocks_for(rows, threads / lanes * team_rows);
+    const std::size_t in_row = ceil_div(quads, lanes);
+    const std::size_t cuts =
+        std::min<std::size_t>(wanted_blocks / groups, in_row / shortest_segment);
+    tiles = ceil_div(in_row, std::max<std::size_t>(cuts, 1));
+    segments = blocks_for(in_row, tiles);
+  }
+
+  /// The floats of scratch memory that the segments' sums take.
+  [[nodiscard]] std::size_t partial_sums() const { return segments > 1 ? rows * segments : 0; }
+};
+
+/// What one load moves: four floats where every row starts on 16 bytes, and otherwise one.
+template <class T>
+concept row_piece = std::same_as<T, float> || std::same_as<T, float4>;
+
+__device__ inline float add_product(float sum, float a, float x) { return sum + a * x; }
+__device__ inline float add_product(float sum, float4 a, float4 x) {
+  return sum + a.x * x.x + a.y * x.y + a.z * x.z + a.w * x.w;
+}
+
+/// Every lane gets the sum over its run of `lanes` lanes, a power of two up to 32.
+__device__ inline float sum_of_lanes(float value, unsigned lanes) {
+  for (unsigned apart = lanes / 2; apart > 0; apart /= 2)
+    value += __shfl_xor_sync(~0U, value, apart);
+  return value;
+}
+
+template <std::floating_point Real>
+__host__ __device__ Real updated(Real y, Real product) {
+  return factor * product + factor * y;
+}
+
+/// The block is `plan.lanes` wide and has a team in each line. Neighbouring teams take neighbouring
+/// rows, so that a warp's loads stay together however short the rows are.
+template <staging Staging, row_piece Piece>
+__global__ void __launch_bounds__(gemv_tuning::threads, 1024 / gemv_tuning::threads)
+    gemv_kernel(gemv_plan plan, const Piece* __restrict__ a, const Piece* __restrict__ x, float* y,
+                float* partial) {
+  using namespace gemv_tuning;
+  constexpr unsigned pieces = sizeof(float4) / sizeof(Piece);
+  __shared__ Piece slots[depth][team_rows][pieces][threads];
+  const unsigned thread = threadIdx.y * blockDim.x + threadIdx.x;
+  const std::size_t width = plan.cols * pieces / 4;
+  const std::size_t first_row = std::size_t{blockIdx.x} * blockDim.y * team_rows + threadIdx.y;
+  const auto row_of = [&](unsigned r) { return first_row + r * blockDim.y; };
+  const auto column_of = [&](std::size_t tile, unsigned piece) {
+    return ((blockIdx.y * plan.tiles + tile) * pieces + piece) * blockDim.x + threadIdx.x;
+  };
+
+  float sums[team_rows] = {};
+  for_each_tile<Staging, depth>(
+      plan.tiles,
+      [&](std::size_t tile, unsigned slot) {
+#pragma unroll
+        for (unsigned at = 0; at < team_rows * pieces; ++at) {
+          const std::size_t row = row_of(at / pieces);
+          const std::size_t column = column_of(tile, at % pieces);
+          stage_or_zero<Staging>(&slots[slot][at / pieces][at % pieces][thread],
+                                 a + row * width + column, row < plan.rows && column < width);
+        }
+      },
+      [&](std::size_t tile, unsigned slot) {
+#pragma unroll
+        for (unsigned piece = 0; piece < pieces; ++piece) {
+          const std::size_t column = column_of(tile, piece);
+          const Piece by = column < width ? x[column] : Piece{};
+#pragma unroll
+          for (unsigned r = 0; r < team_rows; ++r) {
+            sums[r] = add_product(sums[r], slots[slot][r][piece][thread], by);
+          }
+        }
+      });
+
+  // Add up within each warp, and then across the warps of a wide team.
+  __shared__ float warp_sums[team_rows][threads / 32];
+#pragma unroll
+  for (unsigned r = 0; r < team_rows; ++r) {
+    sums[r] = sum_of_lanes(sums[r], min(blockDim.x, 32U));
+    if (thread % 32 == 0) warp_sums[r][thread / 32] = sums[r];
+  }
+  __syncthreads();
+  if (threadIdx.x != 0) return;
+  float before[team_rows];
+#pragma unroll
+  for (unsigned r = 0; r < team_rows; ++r) before[r] = row_of(r) < plan.rows ? y[row_of(r)] : 0;
+#pragma unroll
+  for (unsigned r = 0; r < team_rows; ++r) {
+    if (row_of(r) >= plan.rows) return;
+#pragma unroll 1
+    for (unsigned warp = 1; warp < blockDim.x / 32; ++warp)
+      sums[r] += warp_sums[r][thread / 32 + warp];
+    if (plan.segments == 1) {
+      y[row_of(r)] = updated(before[r], sums[r]);
+    } else {
+      partial[row_of(r) * plan.segments + blockIdx.y] = sums[r];
+    }
+  }
+}
+
+/// A block of one warp adds up the segments of a row, always in the same order.
+static __global__ void gemv_segments_kernel(const float* partial, unsigned segments, float* y) {
+  float sum = 0;
+  for (unsigned at = threadIdx.x; at < segments; at += 32)
+    sum += partial[blockIdx.x * segments + at];
+  sum = sum_of_lanes(sum, 32);
+  if (threadIdx.x == 0) y[blockIdx.x] = updated(y[blockIdx.x], sum);
+}
+
+template <row_piece Piece, staging Staging>
+void launch_gemv(staged_launch<Staging> launch, const gemv_plan& plan, const float* a,
+                 const float* x, float* y, float* partial) {
+  const dim3 grid(plan.groups, plan.segments);
+  const dim3 block(plan.lanes, gemv_tuning::threads / plan.lanes);
+  gemv_kernel<Staging><<<grid, block, 0, launch.stream()>>>(
+      plan, reinterpret_cast<const Piece*>(a), reinterpret_cast<const Piece*>(x), y, partial);
+  if (plan.segments == 1) return;
+  gemv_segments_kernel<<<blocks_for(plan.rows, 1), 32, 0, launch.stream()>>>(partial, plan.segments,
+                                                                             y);
+}
+
+}  // namespace tare::workloads::detail
