@@ -7,9 +7,15 @@
 #include <string>
 #include <utility>
 
-#include <tare/measure/case_run.hpp>
 #include <tare/measure/compiled_code.cuh>
 #include <tare/memory/standard.hpp>
+#include <tare/result/settings.hpp>
+#include <tare/timer/policy.hpp>
+
+// nvcc reads each file again for the device, which has no use for the measuring code.
+#ifndef __CUDA_ARCH__
+#include <tare/measure/case_run.hpp>
+#endif
 
 namespace tare {
 
@@ -21,10 +27,14 @@ struct benchmark {
   /// A case that is skipped or fails says so in its result.
   [[nodiscard]] case_result run(Workload subject = {}) const {
     detail::job_of<Workload> job(std::move(subject), detail::compiled_code_of<Workload>());
+#ifdef __CUDA_ARCH__
+    return {};
+#else
     detail::session session;
     return detail::measure_case(
         session, {job, detail::choose_memory<Memory>(), detail::request_timer<Timer>(), settings},
         {.workload = std::string(Workload::name)});
+#endif
   }
 };
 

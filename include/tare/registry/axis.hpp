@@ -20,7 +20,7 @@
 
 #include <tare/result/axis_value.hpp>
 #include <tare/support/concepts.hpp>
-#include <tare/support/number.hpp>
+#include <tare/support/error.hpp>
 
 namespace tare {
 
@@ -67,66 +67,31 @@ struct axis {
 
   std::string name;
   kind holds = kind::text;
-  number lowest = 0;
-  number highest = 0;
+  long double lowest = 0;
+  long double highest = 0;
   std::vector<std::string> choices{};
   std::vector<axis_value> values{};  ///< those that run by default
   std::vector<axis_value> sizes{};   ///< one for each size class, or none
+  std::string default_text{};        ///< if not empty, replaces `values`; as for `-a`
   bool tuning = false;
   std::string zip{};  ///< axes that share this advance together
   /// Sets the member in a workload; one for each of the entry's types.
   std::vector<std::function<void(void*, const axis_value&)>> assign{};
 
   /// `said` is the text that gave the number.
-  [[nodiscard]] axis_value checked(number value, std::string_view said) const {
-    const auto bound = [&](number limit) {
+  [[nodiscard]] axis_value checked(long double value, std::string_view said) const {
+    const auto bound = [&](long double limit) {
       return holds == kind::real ? text::exact(static_cast<double>(limit))
                                  : std::to_string(static_cast<std::int64_t>(limit));
     };
-    if (value < lowest || value > highest) {
-      throw input_error(in_quotes(said) + " does not fit: " + name + " runs from " + bound(lowest) +
-                        " to " + bound(highest));
+    if (std::isnan(value) || value < lowest || value > highest) {
+      throw input_error(text::in_quotes(said) + " does not fit: " + name + " runs from " +
+                        bound(lowest) + " to " + bound(highest));
     }
     if (holds == kind::real) return static_cast<double>(value);
-    if (value != std::round(value)) throw input_error(in_quotes(said) + " is not a whole number");
+    if (value != std::round(value))
+      throw input_error(text::in_quotes(said) + " is not a whole number");
     return static_cast<std::int64_t>(value);
-  }
-
-  /// Reads a list of values and ranges. A value that does not fit is refused, never read in part.
-  [[nodiscard]] std::vector<axis_value> parse(std::string_view list) const {
-    std::vector<axis_value> read;
-    for (const auto& item : text::split(list, ',')) {
-      if (item.empty()) throw input_error("a value is missing in " + in_quotes(list));
-      if (holds != kind::integer && holds != kind::real) {
-        read.push_back(parse_word(item));
-        continue;
-      }
-      // 1,000,000 is a million to some, and to no one the values 1, 0 and 0.
-      if (!read.empty() && item.size() == 3 && item[0] == '0' &&
-          item.find_first_not_of("0123456789") == std::string::npos) {
-        throw input_error("commas separate values; write " + in_quotes(list) + " without them");
-      }
-      for (const number value : parse_range(item)) read.push_back(checked(value, item));
-      if (read.size() > max_cases) throw input_error("there are more than ten million values");
-    }
-    return read;
-  }
-
- private:
-  [[nodiscard]] axis_value parse_word(const std::string& word) const {
-    if (holds == kind::text) return word;
-    if (holds == kind::choice) {
-      if (std::find(choices.begin(), choices.end(), word) != choices.end()) return word;
-      throw input_error(in_quotes(word) + " is not one of " + text::join(choices));
-    }
-    for (const auto& [no, yes] : {std::pair{"false", "true"},
-                                  {"False", "True"},
-                                  {"0", "1"},
-                                  {"no", "yes"},
-                                  {"off", "on"}}) {
-      if (word == no || word == yes) return word == yes;
-    }
-    throw input_error(in_quotes(word) + " is not true or false");
   }
 };
 
@@ -151,11 +116,13 @@ axis_value checked_value(const axis& target, const Given& value) {
   if constexpr (std::same_as<Given, float>) {
     // Through its shortest text, so that 0.1f is recorded as 0.1.
     std::array<char, 32> digits{};
-    const std::string said(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
-    return target.checked(parse_number(said), said);
+    double shortest = 0;
+    std::from_chars(digits.begin(), std::to_chars(digits.begin(), digits.end(), value).ptr,
+                    shortest);
+    return checked_value(target, shortest);
   } else if constexpr (arithmetic<Given>) {
     if (target.holds == axis::kind::flag) return value != 0;
-    return target.checked(static_cast<number>(value), text::exact(static_cast<double>(value)));
+    return target.checked(static_cast<long double>(value), text::exact(static_cast<double>(value)));
   } else {
     return std::string(value);
   }

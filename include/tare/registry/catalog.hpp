@@ -2,8 +2,8 @@
 
 // All that a program has registered.
 
-#include <deque>
 #include <functional>
+#include <list>
 #include <memory>
 #include <string>
 #include <vector>
@@ -44,7 +44,7 @@ struct entry {
 };
 
 struct catalog {
-  std::deque<entry> entries;
+  std::list<entry> entries;  ///< a list, since registrations point into it
   std::vector<study> studies;
   std::vector<timer_choice> timers;  ///< besides tare's own
 };

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <tare/registry/axis_text.hpp>
 #include <tare/registry/catalog.hpp>
 
 namespace tare::detail {
@@ -81,16 +82,17 @@ class grid {
   void settle(const dimension& axes) {
     const auto was_asked = [&](std::size_t index) { return !values_[index].empty(); };
     const bool all_asked = std::ranges::all_of(axes, was_asked);
-    std::vector<const row*> columns;
+    std::vector<row> columns;
     for (const std::size_t index : axes) {
-      columns.push_back(all_asked ? &values_[index] : &entry_->axes[index].values);
+      columns.push_back(all_asked ? std::move(values_[index])
+                                  : default_values(entry_->axes[index]));
     }
     const std::size_t length = common_length(axes, columns);
     std::vector<row> settled(axes.size());
     std::set<row> seen;
     for (std::size_t at = 0; at < length; ++at) {
       row next;
-      for (const row* column : columns) next.push_back((*column)[column->size() == 1 ? 0 : at]);
+      for (const row& column : columns) next.push_back(column[column.size() == 1 ? 0 : at]);
       if (!(all_asked || is_picked(axes, next)) || !seen.insert(next).second) continue;
       for (std::size_t place = 0; place < axes.size(); ++place)
         settled[place].push_back(next[place]);
@@ -103,10 +105,10 @@ class grid {
 
   /// A single value goes with each of the others'.
   [[nodiscard]] std::size_t common_length(const dimension& axes,
-                                          const std::vector<const row*>& columns) const {
-    const std::size_t length = std::ranges::max(columns, {}, &row::size)->size();
-    for (const row* column : columns) {
-      if (column->size() == length || column->size() == 1) continue;
+                                          const std::vector<row>& columns) const {
+    const std::size_t length = std::ranges::max_element(columns, {}, &row::size)->size();
+    for (const row& column : columns) {
+      if (column.size() == length || column.size() == 1) continue;
       throw input_error(entry_->name + "'s axes " + entry_->axes[axes.front()].zip +
                         " are zipped, and need equally many values");
     }

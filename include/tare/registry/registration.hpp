@@ -98,18 +98,18 @@ class registration {
   }
 
   /// Smaller values are refused.
-  registration at_least(number lowest) {
+  registration at_least(long double lowest) {
     return change([&](detail::axis& last) { last.lowest = std::max(last.lowest, lowest); });
   }
 
   /// Larger values are refused.
-  registration at_most(number highest) {
+  registration at_most(long double highest) {
     return change([&](detail::axis& last) { last.highest = std::min(last.highest, highest); });
   }
 
   /// The values that run unless others are asked for, written as for `-a`.
   registration by_default(const std::string& values) {
-    return change([&](detail::axis& last) { last.values = last.parse(values); });
+    return change([&](detail::axis& last) { last.default_text = values; });
   }
 
   /// These axes advance together, where others are crossed.

@@ -96,7 +96,7 @@ inline std::vector<axis_value> values_for(const axis& target,
     const auto [name, list] = split_setting(setting);
     if (name != target.name) continue;
     try {
-      for (auto& value : target.parse(list)) values.push_back(std::move(value));
+      for (auto& value : parse_values(target, list)) values.push_back(std::move(value));
     } catch (const input_error& why) {
       throw input_error("in " + setting + ": " + why.what());
     }

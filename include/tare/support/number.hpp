@@ -84,8 +84,6 @@ inline std::optional<number> with_unit(std::string_view text, std::span<const un
   return std::nullopt;
 }
 
-inline std::string in_quotes(std::string_view text) { return "'" + std::string(text) + "'"; }
-
 }  // namespace detail
 
 inline number parse_number(std::string_view text) {
@@ -96,11 +94,10 @@ inline number parse_number(std::string_view text) {
     if (base && exponent && *base > 0) value = std::pow(*base, *exponent);
   }
   if (!value) {
-    throw input_error(detail::in_quotes(text) +
-                      " is not a number (try 1000, 1e6, 1M, 2^20 or 4Ki)");
+    throw input_error(text::in_quotes(text) + " is not a number (try 1000, 1e6, 1M, 2^20 or 4Ki)");
   }
   if (std::abs(*value) > std::numeric_limits<double>::max()) {
-    throw input_error(detail::in_quotes(text) + " is too large");
+    throw input_error(text::in_quotes(text) + " is too large");
   }
   return *value;
 }
@@ -110,7 +107,7 @@ inline std::vector<number> parse_range(std::string_view text) {
   const auto parts = text::split(text, ':');
   if (parts.size() == 1) return {parse_number(parts[0])};
   const auto refuse = [&](const std::string& cause) {
-    return input_error("the range " + detail::in_quotes(text) + " " + cause);
+    return input_error("the range " + text::in_quotes(text) + " " + cause);
   };
   if (parts.size() > 3) throw refuse("is not first:last:+step or first:last:*factor");
   const number first = parse_number(parts[0]);
@@ -138,7 +135,7 @@ inline std::vector<number> parse_range(std::string_view text) {
 inline double parse_seconds(std::string_view text) {
   const auto value = detail::with_unit(text, detail::time_units);
   if (!value || *value <= 0) {
-    throw input_error(detail::in_quotes(text) + " is not a positive time (try 2s, 500ms or 1min)");
+    throw input_error(text::in_quotes(text) + " is not a positive time (try 2s, 500ms or 1min)");
   }
   return static_cast<double>(*value);
 }
@@ -148,7 +145,7 @@ inline double parse_percent(std::string_view text) {
   constexpr auto units = std::to_array<detail::unit>({{"%", 1}});
   const auto value = detail::with_unit(text, units);
   if (!value || *value < 0) {
-    throw input_error(detail::in_quotes(text) + " is not a percentage (write it as 0.5% or 2%)");
+    throw input_error(text::in_quotes(text) + " is not a percentage (write it as 0.5% or 2%)");
   }
   return static_cast<double>(*value / 100);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -7,7 +8,6 @@
 #include <cstddef>
 #include <exception>
 #include <functional>
-#include <thread>
 #include <vector>
 
 namespace tare {
@@ -19,24 +19,47 @@ inline std::size_t host_threads() {
   return static_cast<std::size_t>(CPU_COUNT(&cores));
 }
 
-/// Calls `task(0)` to `task(count - 1)`, each on a thread of its own. If several throw, the
-/// exception of the lowest index is the one passed on.
-inline void on_threads(std::size_t count, const std::function<void(std::size_t)>& task) {
-  std::vector<std::exception_ptr> errors(count);
-  const auto guarded = [&](std::size_t index) {
+namespace detail {
+
+using indexed_task = std::function<void(std::size_t)>;
+
+/// One call of a task, on a POSIX thread: <thread> would add half a second to every benchmark's
+/// build.
+struct task_thread {
+  const indexed_task* task = nullptr;
+  std::size_t index = 0;
+  std::exception_ptr error;
+  pthread_t id{};
+  bool started = false;
+
+  static void* run(void* self) {
+    auto& thread = *static_cast<task_thread*>(self);
     try {
-      task(index);
+      (*thread.task)(thread.index);
     } catch (...) {
-      errors[index] = std::current_exception();
+      thread.error = std::current_exception();
     }
-  };
-  {
-    std::vector<std::jthread> threads;
-    for (std::size_t index = 1; index < count; ++index) threads.emplace_back(guarded, index);
-    if (count > 0) guarded(0);
+    return nullptr;
   }
-  for (const auto& error : errors) {
-    if (error) std::rethrow_exception(error);
+};
+
+}  // namespace detail
+
+/// Calls `task(0)` to `task(count - 1)`, each on a thread of its own as far as the system has
+/// threads to give. If several throw, the exception of the lowest index is the one passed on.
+inline void on_threads(std::size_t count, const detail::indexed_task& task) {
+  std::vector<detail::task_thread> threads(count);
+  for (std::size_t index = count; index-- > 0;) {
+    auto& thread = threads[index] = {.task = &task, .index = index};
+    thread.started =
+        index > 0 && pthread_create(&thread.id, nullptr, detail::task_thread::run, &thread) == 0;
+    if (!thread.started) detail::task_thread::run(&thread);
+  }
+  for (std::size_t index = 0; index < count; ++index) {
+    if (threads[index].started) pthread_join(threads[index].id, nullptr);
+  }
+  for (std::size_t index = 0; index < count; ++index) {
+    if (threads[index].error) std::rethrow_exception(threads[index].error);
   }
 }
 

@@ -76,6 +76,8 @@ inline std::string count(std::int64_t value) {
   return "2^" + std::to_string(std::countr_zero(bits));
 }
 
+inline std::string in_quotes(std::string_view text) { return "'" + std::string(text) + "'"; }
+
 inline std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ") {
   std::string joined;
   for (const auto& part : parts) {
