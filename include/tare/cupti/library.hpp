@@ -28,6 +28,7 @@ struct error : std::runtime_error {
 #include <cupti_result.h>
 #include <dlfcn.h>
 
+#include <atomic>
 #include <concepts>
 #include <cstdlib>
 #include <memory>
@@ -78,6 +79,10 @@ inline void check(CUptiResult code, const char* doing) {
 /// it is free for another tool.
 class connection {
  public:
+  /// Receives the callbacks that are enabled on `subscriber()`.
+  using callback = void (*)(CUpti_CallbackDomain, CUpti_CallbackId, const void* data);
+  static inline std::atomic<callback> on_callback{nullptr};
+
   static std::shared_ptr<connection> open() {
     static std::weak_ptr<connection> current;
     auto shared = current.lock();
@@ -92,8 +97,13 @@ class connection {
   [[nodiscard]] CUpti_SubscriberHandle subscriber() const { return subscriber_; }
 
  private:
+  static void CUPTIAPI dispatch(void* /*unused*/, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                                const void* data) {
+    if (const callback receive = on_callback) receive(domain, id, data);
+  }
+
   connection() {
-    check(TARE_CUPTI(cuptiSubscribe)(&subscriber_, nullptr, nullptr),
+    check(TARE_CUPTI(cuptiSubscribe)(&subscriber_, dispatch, nullptr),
           "CUPTI is not available (a profiler or debugger may hold it)");
   }
 

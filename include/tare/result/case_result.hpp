@@ -98,7 +98,7 @@ struct case_result {
   std::vector<axis_setting> axes;
 
   tare::status status = status::ok;
-  std::string reason;  ///< why it was skipped or failed
+  std::string reason;  ///< why it was skipped or failed, or what a case that is ok lacks
   std::string step;    ///< where it failed
   bool verified = false;
   bool debug_build = false;  ///< its device code was compiled with -G
