@@ -101,8 +101,8 @@ inline double timer_floor(gpu& device, const timer_choice& choice, cache_state c
   if (const auto floor = find_figure(known, key)) return *floor;
   const resident_case empty{&device, [] {}, [&] { device.kernels().empty(device.stream()); },
                             cache};
-  const stats::stopping_goal briefly{.budget = 0.002};
-  const body_facts facts{.gate_limit = 0.01, .sample_cost = 1e-4};
+  const stats::stopping_goal briefly{.budget = 0.004};
+  const body_facts facts{.gate_limit = 0.01, .sample_cost = 1e-3};
   const double floor = time_on_device(empty, facts, choice, briefly, [] {}).median;
   known.push_back({key, floor});
   return floor;

@@ -50,9 +50,8 @@ class session {
     constexpr double duration = 0.03;
     thread_local std::vector<int> warm;
     if (std::find(warm.begin(), warm.end(), device.info().index) != warm.end()) return;
-    for (const stopwatch clock; clock.elapsed() < duration; gpu::synchronize()) {
-      for (int queued = 0; queued < 16; ++queued) device.empty_cache();
-    }
+    for (const stopwatch clock; clock.elapsed() < duration; gpu::synchronize())
+      device.empty_cache();
     warm.push_back(device.info().index);
   }
 

@@ -60,8 +60,9 @@ class bounce : public standard {
   }
 
  private:
-  // Large enough to hide the cost of a call, small enough to stay in a core's cache.
-  static constexpr std::size_t chunk_bytes = std::size_t{1} << 20U;
+  // The threads' calls take turns in the driver, which shows with smaller chunks. Larger chunks or
+  // more lanes gain nothing on PCIe 5.
+  static constexpr std::size_t chunk_bytes = std::size_t{2} << 20U;
   static constexpr std::size_t most_lanes = 12;
 
   struct slot {
@@ -83,9 +84,9 @@ class bounce : public standard {
     }
   };
 
-  /// A thread is worth starting for four chunks or more.
+  /// A thread is worth starting for two chunks or more.
   static std::size_t lanes_for(std::size_t bytes) {
-    return std::clamp<std::size_t>(bytes / (4 * chunk_bytes), 1,
+    return std::clamp<std::size_t>(bytes / (2 * chunk_bytes), 1,
                                    std::min(most_lanes, host_threads()));
   }
 
