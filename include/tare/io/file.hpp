@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -34,6 +35,11 @@ inline constexpr std::string_view standard_output = "-";
 
 namespace detail {
 
+/// By its other name too: renaming over a file that the shell opened would lose what is in it.
+inline bool is_standard_output(const std::string& path) {
+  return path == standard_output || path == "/dev/stdout";
+}
+
 /// A pipe or a device is written in place: renaming over it would replace it.
 inline bool is_special(const std::string& path) {
   std::error_code ignored;
@@ -52,15 +58,23 @@ inline std::filesystem::path resolved(const std::string& path) {
 
 /// Refuses a path that could not be written, before time is spent on what would go there.
 inline void require_writable(const std::string& path) {
-  if (path == standard_output || detail::is_special(path)) return;
+  if (detail::is_standard_output(path) || detail::is_special(path)) return;
   const auto target = detail::resolved(path);
   if (std::filesystem::is_directory(target)) throw file_error("write", path, EISDIR);
   if (access(target.parent_path().c_str(), W_OK) != 0) throw file_error("write", path);
 }
 
-/// Writes by rename: the file is whole, or it is as it was before.
+/// Refuses an output that would take the place of an input.
+inline void require_apart(const std::string& output, const std::string& input) {
+  std::error_code ignored;
+  if (std::filesystem::equivalent(output, input, ignored)) {
+    throw input_error("'" + output + "' is being read, so it cannot also be the output");
+  }
+}
+
+/// Writes by rename: the file is whole, or it is as it was before. It keeps its permissions.
 inline void write_file(const std::string& path, std::string_view content) {
-  if (path == standard_output) {
+  if (detail::is_standard_output(path)) {
     if (!write_all(STDOUT_FILENO, content)) throw file_error("write", "standard output");
     return;
   }
@@ -69,6 +83,7 @@ inline void write_file(const std::string& path, std::string_view content) {
   const std::string draft = in_place ? path : target + "." + std::to_string(getpid()) + ".tmp";
   const int file = open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (file < 0) throw file_error("write", path);
+  if (struct stat old{}; !in_place && stat(target.c_str(), &old) == 0) fchmod(file, old.st_mode);
   const bool written =
       write_all(file, content) &&
       (in_place || (fsync(file) == 0 && rename(draft.c_str(), target.c_str()) == 0));
