@@ -2,15 +2,18 @@
 
 // The forms in which a run can be written, and the options of `run` that ask for them.
 
-#include <array>
 #include <string>
+#include <vector>
 
 #include <tare/cli/command.hpp>
+#include <tare/io/gbench.hpp>
+#include <tare/io/html_report.hpp>
 #include <tare/io/results_file.hpp>
 #include <tare/registry/selection.hpp>
 #include <tare/report/breakdown.hpp>
 #include <tare/report/console.hpp>
 #include <tare/report/csv.hpp>
+#include <tare/report/markdown.hpp>
 
 namespace tare::cli {
 
@@ -20,10 +23,15 @@ struct format {
 };
 
 inline std::vector<format> formats() {
-  return {{"table", report::console},
-          {"csv", report::csv},
-          {"breakdown", report::breakdown},
-          {"json", io::results_text}};
+  return {
+      {"table", report::console},
+      {"csv", report::csv},
+      {"markdown", [](const results& run) { return report::markdown(report::full_report(run)); }},
+      {"html", io::html_report},
+      {"breakdown", report::breakdown},
+      {"gbench", io::gbench},
+      {"gbench-summary", io::gbench_summary},
+      {"json", io::results_text}};
 }
 
 inline format format_named(const std::string& name) {
@@ -36,7 +44,7 @@ inline CLI::Option* add_format_option(CLI::App& command, std::string& name) {
 
 /// `--csv F` and its like. `--json` belongs to the sweep, which keeps its journal beside that file.
 inline void add_export_options(CLI::App& command, run_request& request) {
-  for (const std::string name : {"csv"}) {
+  for (const std::string name : {"csv", "html"}) {
     command
         .add_option_function<std::string>(
             "--" + name,

@@ -7,6 +7,10 @@
 
 namespace tare::cli {
 
+inline void add_output_option(CLI::App& command, std::string& path) {
+  command.add_option("-o,--output", path, "In place of standard output")->type_name("FILE");
+}
+
 inline void add_report_command(CLI::App& app) {
   struct options {
     std::string file;
@@ -17,10 +21,10 @@ inline void add_report_command(CLI::App& app) {
   const auto asked = std::make_shared<options>();
   command.add_option("FILE", asked->file, "A results file, as --json writes")->required();
   add_format_option(command, asked->format);
-  command.add_option("-o,--output", asked->output, "In place of standard output")
-      ->type_name("FILE");
+  add_output_option(command, asked->output);
   command.callback([asked] {
     const format chosen = format_named(asked->format);
+    io::require_apart(asked->output, asked->file);
     io::write_file(asked->output, chosen.content(io::read_results(asked->file)));
   });
 }

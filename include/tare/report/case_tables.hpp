@@ -72,6 +72,13 @@ inline void add_cycle_lines(figure_lines& lines, const case_result* base, bool w
   }
 }
 
+/// A figure that is not finite reads as a results file holds it: as one that was not measured.
+inline std::string named_text(const std::vector<named_figure>& figures, const std::string& name) {
+  const auto found = std::ranges::find(figures, name, &named_figure::name);
+  if (found == figures.end()) return "";
+  return found->value && std::isfinite(*found->value) ? figure_text(found->value) : "no value";
+}
+
 /// The lines in which some case has a figure.
 inline figure_lines lines_for(const case_list& cases, const case_result* base, bool in_full) {
   constexpr double notable_setup = 1e-4;
@@ -85,8 +92,7 @@ inline figure_lines lines_for(const case_list& cases, const case_result* base, b
                    }});
   for (const auto list : {&case_result::values, &case_result::counters}) {
     for (const auto& name : names_in(cases, list)) {
-      lines.push_back(
-          {name, [=](const case_result& r) { return figure_text(find_figure(r.*list, name)); }});
+      lines.push_back({name, [=](const case_result& r) { return named_text(r.*list, name); }});
     }
   }
   std::erase_if(lines, [&](const figure_line& line) {

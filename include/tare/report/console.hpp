@@ -1,12 +1,13 @@
 #pragma once
 
-// The report on a terminal.
+// The report of a run, and its form on a terminal.
 
 #include <algorithm>
 #include <string>
 #include <vector>
 
 #include <tare/report/case_tables.hpp>
+#include <tare/report/document.hpp>
 #include <tare/report/profile_text.hpp>
 #include <tare/report/studies.hpp>
 
@@ -35,6 +36,10 @@ inline std::vector<std::string> preamble(const results& run) {
                     text::time(time->resolution) + " (" + std::to_string(cases.size()) +
                     (cases.size() == 1 ? " case)" : " cases)"));
   }
+  // What cases that are ok lack, such as counters that were not permitted.
+  for (const auto& lack : group_by(ok_cases(all_cases(run)), &case_result::reason)) {
+    if (!lack.key.empty()) lines.push_back(lack.key);
+  }
   return lines;
 }
 
@@ -60,19 +65,24 @@ inline std::vector<table> report_tables(const results& run, const study_report& 
   return tables;
 }
 
-inline std::string console(const results& run) {
-  std::vector<std::string> parts;
-  std::string opening;
-  for (const auto& line : preamble(run)) opening += wrapped(line);
-  if (!opening.empty()) parts.push_back(opening);
+/// All but the call trees, which each format shows in its own way.
+inline document overview(const results& run) {
   const study_report study = report_study(run);
-  if (!study.conclusion.empty()) parts.push_back(wrapped(study.conclusion));
-  for (const auto& each : report_tables(run, study)) parts.push_back(render(each));
-  for (const auto& result : run.cases) {
-    if (result.profile) parts.push_back(wrapped(case_name(result)) + profile_text(*result.profile));
-  }
-  parts.push_back(tally(run) + "\n");
-  return text::join(parts, "\n");
+  return {.opening = preamble(run),
+          .conclusion = study.conclusion,
+          .tables = report_tables(run, study),
+          .closing = tally(run)};
 }
+
+inline document full_report(const results& run) {
+  document whole = overview(run);
+  for (const auto& result : run.cases) {
+    if (!result.profile) continue;
+    whole.listings.push_back({case_name(result), profile_text(*result.profile)});
+  }
+  return whole;
+}
+
+inline std::string console(const results& run) { return render(full_report(run)); }
 
 }  // namespace tare::report

@@ -17,14 +17,19 @@ struct table {
   std::vector<std::vector<std::string>> rows{};  ///< of equal length; the first is the heading
   std::size_t key_columns = 1;                   ///< the leading columns, which name a row
   std::vector<std::string> notes{};
+  bool unbroken = false;  ///< a row stays on one line, however long
+  bool folded = false;    ///< it starts closed, where a format can fold it
 };
 
 inline constexpr std::size_t line_width = 100;
 
 /// Users' text must not steer a terminal.
 inline std::string printable(std::string text) {
-  for (char& letter : text) {
-    if (static_cast<unsigned char>(letter) < 0x20 || letter == 0x7f) letter = ' ';
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    if (byte < 0x20 || byte == 0x7f) text[at] = ' ';
+    // U+0080 to U+009F are controls too; U+00A0 is a space.
+    if (at > 0 && text[at - 1] == '\xc2' && byte >= 0x80 && byte < 0xa0) text[at] = '\xa0';
   }
   return text;
 }
@@ -60,7 +65,8 @@ inline std::string table_lines(const table& content, const std::vector<std::size
     for (std::size_t column = 0; column < last; ++column) {
       const bool key = column < content.key_columns;
       if (!key && column < first) continue;
-      const std::string padding(widths[column] - text::width(row[column]), ' ');
+      const std::size_t width = text::width(row[column]);
+      const std::string padding(std::max(widths[column], width) - width, ' ');
       line.append(column_gap, ' ').append(key ? row[column] + padding : padding + row[column]);
     }
     lines += printable(line.substr(0, line.find_last_not_of(' ') + 1)) + "\n";
@@ -76,7 +82,8 @@ inline std::string render(const table& content) {
   std::vector<std::size_t> widths(content.rows.empty() ? 0 : content.rows.front().size());
   for (const auto& row : content.rows) {
     for (std::size_t column = 0; column < widths.size(); ++column) {
-      widths[column] = std::max(widths[column], text::width(row[column]));
+      // One very long cell sticks out, and does not pad all the others.
+      widths[column] = std::clamp(text::width(row[column]), widths[column], line_width);
     }
   }
   const std::size_t keys = std::min(content.key_columns, widths.size());
@@ -84,10 +91,11 @@ inline std::string render(const table& content) {
   for (std::size_t column = 0; column < keys; ++column) {
     key_width += detail::column_gap + widths[column];
   }
+  if (keys == widths.size()) lines += detail::table_lines(content, widths, keys, keys);
   for (std::size_t first = keys, last = keys; last < widths.size(); first = last) {
     for (std::size_t used = key_width; last < widths.size(); ++last) {
       used += detail::column_gap + widths[last];
-      if (used > line_width && last > first) break;
+      if (used > line_width && last > first && !content.unbroken) break;
     }
     lines += (first == keys ? "" : "\n") + detail::table_lines(content, widths, first, last);
   }

@@ -1,0 +1,160 @@
+#pragma once
+
+// Two runs, case by case.
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <variant>
+#include <vector>
+
+#include <tare/report/compare/conditions.hpp>
+#include <tare/report/compare/noise.hpp>
+#include <tare/report/groups.hpp>
+
+namespace tare::report {
+
+struct compare_options {
+  double threshold = 0.02;        ///< a smaller change, as a share, counts as none
+  bool strict = false;            ///< missing cases and "cannot tell" fail too
+  bool kernel = true;             ///< compare kernel times
+  bool life_cycle = true;         ///< compare life cycles
+  std::optional<double> noise{};  ///< between runs, as a share, in place of tare's own figures
+};
+
+/// One time that both runs have for a case.
+struct compared_time {
+  const case_result* result = nullptr;  ///< in the new run
+  const char* measure = "";
+  stats::noisy_time before;
+  stats::noisy_time after;
+  std::vector<difference> differences;
+  stats::estimate ratio{};
+  stats::verdict verdict = stats::verdict::cannot_tell;
+};
+
+/// A case with no times to compare, and why.
+struct listed_case {
+  const case_result* result = nullptr;
+  std::string remark;
+};
+
+/// It points into both runs.
+struct comparison {
+  compare_options options;
+  std::vector<compared_time> times{};
+  std::vector<listed_case> broken{};   ///< were ok, and are failed, skipped or unverified
+  std::vector<listed_case> missing{};  ///< the old run has them, or one of their times, alone
+  std::vector<listed_case> added{};    ///< were not in the old run, or were not ok there
+  bool lost_gpu = false;               ///< the old run timed a GPU, and the new one did not
+
+  [[nodiscard]] std::size_t count(stats::verdict which) const {
+    return static_cast<std::size_t>(std::ranges::count(times, which, &compared_time::verdict));
+  }
+
+  /// Whether there is enough in common to pass or fail on.
+  [[nodiscard]] bool overlaps() const { return !broken.empty() || (!times.empty() && !lost_gpu); }
+
+  [[nodiscard]] bool passes() const {
+    return overlaps() && broken.empty() && count(stats::verdict::slower) == 0 &&
+           (!options.strict || (missing.empty() && count(stats::verdict::cannot_tell) == 0));
+  }
+};
+
+namespace detail {
+
+/// The same for two cases of one name, policy and axes, in whatever order the axes stand and
+/// whether a number was written as 1000000 or 1e6.
+inline std::string match_key(const case_result& result) {
+  const auto part = [](const std::string& content) {
+    return std::to_string(content.size()) + ":" + content;
+  };
+  std::vector<std::string> axes;
+  for (const auto& axis : result.axes) {
+    const auto* real = std::get_if<double>(&axis.value);
+    const bool whole = real != nullptr && *real == std::floor(*real);
+    axes.push_back(part(axis.name) + part(whole ? text::fixed(*real, 0) : to_text(axis.value)));
+  }
+  std::sort(axes.begin(), axes.end());
+  return part(result.workload) + part(result.memory) + text::join(axes, "");
+}
+
+inline void compare_case(const case_in_run& before, const case_in_run& after, comparison& found) {
+  const case_result& old = *before.result;
+  const case_result& now = *after.result;
+  if (old.status != status::ok) {
+    const std::string state = now.status == status::ok ? "ok" : status_text(now);
+    found.added.push_back({&now, std::string("was ") + name_of(old.status) + "; now " + state});
+    return;
+  }
+  if (now.status != status::ok) {
+    found.broken.push_back({&now, status_text(now)});
+    return;
+  }
+  if (old.verified && !now.verified) found.broken.push_back({&now, "no longer verified"});
+  for (const bool of_kernel : {true, false}) {
+    if (!(of_kernel ? found.options.kernel : found.options.life_cycle)) continue;
+    const auto time_of = of_kernel ? noisy_kernel_time : noisy_life_cycle;
+    const char* measure = of_kernel ? "kernel time" : "life cycle";
+    const auto old_time = time_of(old, found.options.noise);
+    const auto new_time = time_of(now, found.options.noise);
+    if (old_time && new_time) {
+      found.times.push_back(
+          {&now, measure, *old_time, *new_time, differences(before, after, of_kernel)});
+    } else if (old_time) {
+      found.missing.push_back({&now, std::string("has no ") + measure});
+    }
+  }
+}
+
+inline bool timed_a_gpu(const results& run) {
+  return std::ranges::any_of(run.cases, [](const case_result& result) {
+    return result.status == status::ok && result.memory != "host";
+  });
+}
+
+}  // namespace detail
+
+/// Cases that a run holds more than once are matched in order.
+inline comparison compare(const results& before, const results& after,
+                          const compare_options& options) {
+  comparison found{.options = options,
+                   .lost_gpu = detail::timed_a_gpu(before) && !detail::timed_a_gpu(after)};
+  std::unordered_map<std::string, std::vector<std::size_t>> unmatched;
+  for (std::size_t at = after.cases.size(); at-- > 0;) {
+    unmatched[detail::match_key(after.cases[at])].push_back(at);
+  }
+  std::vector<bool> matched(after.cases.size());
+  for (const auto& old : before.cases) {
+    auto& places = unmatched[detail::match_key(old)];
+    if (places.empty()) {
+      found.missing.push_back({&old, "only in the old run"});
+      continue;
+    }
+    detail::compare_case({&before, &old}, {&after, &after.cases[places.back()]}, found);
+    matched[places.back()] = true;
+    places.pop_back();
+  }
+  for (std::size_t at = 0; at < matched.size(); ++at) {
+    const case_result& now = after.cases[at];
+    if (matched[at]) continue;
+    found.added.push_back(
+        {&now, "only in the new run" + (now.status == status::ok ? "" : "; " + status_text(now))});
+  }
+
+  const double reach = stats::reach_for(found.times.size());
+  for (auto& each : found.times) {
+    each.ratio = stats::ratio_of(each.before, each.after, reach);
+    each.verdict = stats::judge(each.ratio, options.threshold);
+    if (each.verdict == stats::verdict::same && !each.differences.empty()) {
+      each.verdict = stats::verdict::cannot_tell;
+    }
+  }
+  return found;
+}
+
+}  // namespace tare::report

@@ -1,0 +1,132 @@
+#pragma once
+
+// What a comparison of two runs says: what differs, the outcome, and then the worst news first.
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <tare/report/compare/comparison.hpp>
+#include <tare/report/document.hpp>
+#include <tare/report/ratio_text.hpp>
+
+namespace tare::report {
+
+namespace detail {
+
+/// A line for each kind of difference, with its first instance.
+inline std::vector<std::string> difference_lines(const comparison& found) {
+  std::map<std::string, std::pair<const difference*, std::size_t>> kinds;
+  for (const auto& time : found.times) {
+    for (const auto& each : time.differences) {
+      ++kinds.try_emplace(each.what, &each, 0).first->second.second;
+    }
+  }
+  std::vector<std::string> lines;
+  for (const auto& [what, seen] : kinds) {
+    lines.push_back("Different " + what + ": " + seen.first->before + ", then " +
+                    seen.first->after + " (in " + std::to_string(seen.second) + " of " +
+                    std::to_string(found.times.size()) +
+                    " times; none of them is called the same).");
+  }
+  return lines;
+}
+
+/// What may explain a change, and may well be the thing under test.
+inline void add_change_lines(std::vector<std::string>& lines, const run_context& before,
+                             const run_context& after) {
+  for (const auto& [what, member] : {std::pair{"driver", &run_context::driver},
+                                     {"toolkit", &run_context::toolkit},
+                                     {"version of tare", &run_context::tare},
+                                     {"host", &run_context::host}}) {
+    if (before.*member == after.*member) continue;
+    lines.push_back(std::string("The ") + what + " changed: " + before.*member + ", then " +
+                    after.*member + ".");
+  }
+}
+
+inline std::string outcome_text(const comparison& found) {
+  std::vector<std::string> counts;
+  const auto add = [&](std::size_t count, const char* what) {
+    if (count > 0) counts.push_back(std::to_string(count) + " " + what);
+  };
+  using enum stats::verdict;
+  add(found.broken.size(), "broken");
+  for (const auto verdict : {slower, faster, cannot_tell, same}) {
+    add(found.count(verdict), name_of(verdict));
+  }
+  add(found.missing.size(), "missing");
+  add(found.added.size(), "with no old time");
+  return (found.passes() ? "Passed" : "Failed") +
+         std::string(found.options.strict ? " (strict)" : "") + " at a threshold of " +
+         text::significant(100 * found.options.threshold, 6) + "%: " + text::join(counts) + ".";
+}
+
+/// Changes stand largest first, and the others in the old run's order.
+inline table time_table(const comparison& found, stats::verdict verdict, const char* title) {
+  std::vector<std::pair<double, const compared_time*>> times;
+  for (const auto& each : found.times) {
+    if (each.verdict != verdict) continue;
+    const double ratio = each.ratio.median;
+    const bool changed = verdict == stats::verdict::slower || verdict == stats::verdict::faster;
+    times.emplace_back(changed ? std::min(ratio, 1 / ratio) : 0, &each);
+  }
+  std::sort(times.begin(), times.end());
+  table shown{.title = title,
+              .rows = {{"case", "", "old", "new", "new/old", "interval", "verdict"}},
+              .key_columns = 2,
+              .unbroken = true};
+  for (const auto& [rank, each] : times) {
+    auto cells = ratio_cells(each->ratio, verdict, found.options.threshold);
+    if (!each->differences.empty()) cells.back() += ", other " + each->differences.front().what;
+    cells.insert(cells.begin(), {case_name(*each->result), each->measure,
+                                 text::time(each->before.time), text::time(each->after.time)});
+    shown.rows.push_back(std::move(cells));
+  }
+  return shown;
+}
+
+inline table listed_table(const std::vector<listed_case>& cases, const char* title) {
+  table shown{.title = title, .rows = {{"case", "remark"}}, .key_columns = 2};
+  for (const auto& each : cases) shown.rows.push_back({case_name(*each.result), each.remark});
+  return shown;
+}
+
+}  // namespace detail
+
+/// A table with more than `most_rows` rows is cut, and says so.
+inline document comparison_report(const comparison& found, const run_context& before,
+                                  const run_context& after, std::size_t most_rows) {
+  document report{.opening = detail::difference_lines(found),
+                  .conclusion = detail::outcome_text(found),
+                  .closing = "The intervals allow for noise between runs, and hold for all " +
+                             std::to_string(found.times.size()) +
+                             " times at once with 95% confidence."};
+  detail::add_change_lines(report.opening, before, after);
+  const auto add = [&](table shown, bool folded) {
+    const std::size_t rows = shown.rows.size() - 1;
+    if (rows == 0) return;
+    shown.title += " (" + std::to_string(rows) + ")";
+    shown.folded = folded;
+    if (rows > most_rows) {
+      shown.rows.resize(most_rows + 1);
+      shown.notes.push_back("and " + std::to_string(rows - most_rows) +
+                            " more, which the table format lists");
+    }
+    report.tables.push_back(std::move(shown));
+  };
+  const bool lenient = !found.options.strict;
+  add(detail::listed_table(found.broken, "Broken"), false);
+  add(detail::time_table(found, stats::verdict::slower, "Slower"), false);
+  add(detail::time_table(found, stats::verdict::faster, "Faster"), false);
+  add(detail::time_table(found, stats::verdict::cannot_tell, "Cannot tell"), lenient);
+  add(detail::listed_table(found.missing, "Missing"), lenient);
+  add(detail::listed_table(found.added, "With no old time"), true);
+  add(detail::time_table(found, stats::verdict::same, "Same"), true);
+  return report;
+}
+
+}  // namespace tare::report
