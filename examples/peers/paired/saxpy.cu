@@ -3,13 +3,12 @@
 //
 //   nvcc -std=c++20 -I include examples/peers/paired/saxpy.cu -lcublas && ./a.out
 
-#include <cublas_v2.h>
-
 #include <cstddef>
 #include <cstdio>
-#include <memory>
 
 #include <tare/paired.cuh>
+
+#include "../cublas.hpp"
 
 namespace {
 
@@ -29,10 +28,6 @@ __global__ void saxpy_by_four(const float* x, float* y, std::size_t n) {
   b = {b.x + alpha * a.x, b.y + alpha * a.y, b.z + alpha * a.z, b.w + alpha * a.w};
 }
 
-void check_blas(cublasStatus_t code) {
-  if (code != CUBLAS_STATUS_SUCCESS) tare::fail(cublasGetStatusString(code));
-}
-
 }  // namespace
 
 int main() {
@@ -46,13 +41,11 @@ int main() {
   tare::check(cudaMemset(data.get(), 0x3c, 2 * more * sizeof(float)));  // 0.0115 in each float
   auto* x = reinterpret_cast<float*>(data.get());
   float* y = x + more;
-  cublasHandle_t blas = nullptr;
-  check_blas(cublasCreate(&blas));
-  const std::unique_ptr<cublasContext, decltype(&cublasDestroy)> owner(blas, cublasDestroy);
+  const peers::cublas blas(tare::launch(nullptr, tare::describe_device(tare::current_device())));
 
   const auto library = [&](cudaStream_t s) {
-    check_blas(cublasSetStream(blas, s));
-    check_blas(cublasSaxpy(blas, n, &alpha, x, 1, y, 1));
+    peers::check(cublasSetStream(blas.get(), s));
+    peers::check(cublasSaxpy(blas.get(), n, &alpha, x, 1, y, 1));
   };
   const auto by_one = [&](cudaStream_t s) {
     saxpy<<<tare::blocks_for(n, 256), 256, 0, s>>>(x, y, n);
@@ -63,12 +56,12 @@ int main() {
     };
   };
 
-  const tare::paired_result peers =
+  const tare::paired_result rivals =
       tare::measure_paired({{"cuBLAS", library}, {"by one", by_one}, {"by four", by_four(n)}});
-  tare::print(peers);
+  tare::print(rivals);
 
   const tare::paired_result close = tare::measure_paired(
       {{"by four", by_four(n)}, {"again", by_four(n)}, {"1% more", by_four(more)}});
   tare::print(close);
-  return peers.status == tare::status::failed || close.status == tare::status::failed ? 1 : 0;
+  return rivals.status == tare::status::failed || close.status == tare::status::failed ? 1 : 0;
 }
