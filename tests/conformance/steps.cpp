@@ -105,7 +105,6 @@ TEST_CASE("every sample gets fresh input and an empty cache, outside its time") 
 }
 
 TEST_CASE("a warm cache is not emptied") {
-  run_case(body{ten_microseconds});  // the warm-up of the process
   stand_in::reset();
   const auto result =
       run_case(body{ten_microseconds}, standard_memory, {.cache = cache_state::warm});

@@ -221,6 +221,10 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
   return call([&] { return copy(to, from, bytes, direction, stream); });
 }
 
+cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
+  return call([&] { return enqueue(stream, [=] { std::memset(to, value, bytes); }, 1e-6); });
+}
+
 #if CUDART_VERSION >= 13000
 cudaError_t cudaMemPrefetchAsync(const void* address, size_t bytes, cudaMemLocation location,
                                  unsigned flags, cudaStream_t stream) {

@@ -20,11 +20,12 @@ class gpu {
  public:
   explicit gpu(const service_kernels& kernels) : kernels_(kernels) {
     forget(cudaGetLastError());  // an error that the program left behind is not a case's
+    check(cudaMemsetAsync(flush_.get(), 0, flush_bytes(), stream()));
     // A kernel's first launch loads its module, which would wait for a closed gate.
-    kernels_.fill(stream(), flush_.get(), 0, flush_bytes());
+    kernels_.fill(stream(), flush_.get(), 0, 0);
     kernels_.copy(stream(), flush_.get(), flush_.get(), 0);
     kernels_.empty(stream());
-    empty_cache();
+    kernels_.read(stream(), flush_.get(), 0);
     behind_gate(0, [] {});
     mark();
     measure_clock();

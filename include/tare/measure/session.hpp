@@ -50,8 +50,9 @@ class session {
     constexpr double duration = 0.03;
     thread_local std::vector<int> warm;
     if (std::find(warm.begin(), warm.end(), device.info().index) != warm.end()) return;
-    for (const stopwatch clock; clock.elapsed() < duration; gpu::synchronize())
-      device.empty_cache();
+    for (const stopwatch clock; clock.elapsed() < duration; gpu::synchronize()) {
+      for (int queued = 0; queued < 8; ++queued) device.measure_clock();
+    }
     warm.push_back(device.info().index);
   }
 

@@ -21,7 +21,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -173,11 +172,6 @@ struct entry_points<W, std::tuple<Spans...>> {
 };
 
 }  // namespace detail
-
-template <class W>
-concept has_name = requires {
-  { W::name } -> std::convertible_to<std::string_view>;
-};
 
 /// `run` takes a `launch`, the state from `set_up` if there is one, and a span for each buffer.
 template <class W>

@@ -15,6 +15,7 @@
 
 #include <tare/cuda/launch.hpp>
 #include <tare/result/device_info.hpp>
+#include <tare/support/concepts.hpp>
 #include <tare/support/host_memory.hpp>
 
 namespace tare {
@@ -32,6 +33,23 @@ struct footprint {
   std::size_t device = 0;
 };
 
+// A concept for each member, because nvcc names the concept that a type misses and no more.
+
+template <class P>
+concept has_allocate = requires(P policy, std::size_t bytes, cudaStream_t stream) {
+  { policy.allocate(bytes, stream) } -> std::same_as<allocation>;
+};
+
+template <class P>
+concept has_to_device = requires(P policy, const allocation& buffer, cudaStream_t stream) {
+  policy.to_device(buffer, stream);
+};
+
+template <class P>
+concept has_to_host = requires(P policy, const allocation& buffer, cudaStream_t stream) {
+  policy.to_host(buffer, stream);
+};
+
 /// Transfers may be left queued on the stream: tare waits for it. Optional members:
 ///
 ///   static std::string unsupported(const device_info&)  why the policy cannot run there, or ""
@@ -40,13 +58,8 @@ struct footprint {
 ///                                                       makes pools, once; reported as set-up
 ///   void claim(const allocation&, cudaStream_t)         readies a buffer that is only written
 template <class P>
-concept memory_policy = std::default_initializable<P> &&
-                        requires(P policy, const allocation& buffer, cudaStream_t stream) {
-                          { P::name } -> std::convertible_to<std::string_view>;
-                          { policy.allocate(std::size_t{}, stream) } -> std::same_as<allocation>;
-                          policy.to_device(buffer, stream);
-                          policy.to_host(buffer, stream);
-                        };
+concept memory_policy = std::default_initializable<P> && has_name<P> && has_allocate<P> &&
+                        has_to_device<P> && has_to_host<P>;
 
 /// A list of memory policies, for `TARE_REGISTER`.
 template <memory_policy... Policies>

@@ -5,6 +5,7 @@
 #include <functional>
 #include <list>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,9 @@ struct study {
   std::string name;
   std::vector<study_part> parts;
   bool by_default = false;  ///< it runs when no study or workload is named
+  /// These two replace the usual settings, unless the command line gives its own.
+  std::optional<double> precision{};
+  std::optional<double> budget{};
 };
 
 namespace detail {

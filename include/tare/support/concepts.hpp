@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <iterator>
+#include <string_view>
 #include <type_traits>
 
 namespace tare {
@@ -10,6 +11,11 @@ namespace tare {
 /// Any type that a variable can have.
 template <class T>
 concept object = std::is_object_v<T>;
+
+template <class T>
+concept has_name = requires {
+  { T::name } -> std::convertible_to<std::string_view>;
+};
 
 /// A container, an array or a span.
 template <class R>

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <tare/cuda/gpu.hpp>
+#include <tare/support/concepts.hpp>
 
 namespace tare {
 
@@ -55,16 +56,23 @@ class timed_work {
   std::optional<bool> held_;
 };
 
+template <class T>
+concept has_resolution = std::convertible_to<decltype(T::resolution), double>;
+
+template <class T>
+concept has_queue = requires(T timer, timed_work& work) { timer.queue(work); };
+
+template <class T>
+concept has_collect = requires(T timer) {
+  { timer.collect() } -> std::same_as<std::vector<reading>>;
+};
+
 /// `queue` is called once for each sample of a batch. Then tare waits for the device, and `collect`
 /// returns the batch's readings in order. `resolution` is in seconds. A timer that sees work on any
 /// stream says so with `static constexpr bool sees_all_streams = true`.
 template <class T>
-concept timer_policy = std::default_initializable<T> && requires(T timer, timed_work& work) {
-  { T::name } -> std::convertible_to<std::string_view>;
-  { T::resolution } -> std::convertible_to<double>;
-  timer.queue(work);
-  { timer.collect() } -> std::same_as<std::vector<reading>>;
-};
+concept timer_policy = std::default_initializable<T> && has_name<T> && has_resolution<T> &&
+                       has_queue<T> && has_collect<T>;
 
 /// In place of a timer: `activity` for up to eight launches a sample, and `event` for more or where
 /// CUPTI cannot be had.
