@@ -35,6 +35,12 @@ class Compare(ProgramTest):
         self.assertRegex(self.compare(old, new, status=1), r"life cycle 100 ms 150 ms .* slower")
         self.compare(old, new, "--measure", "kernel", "--strict", status=0)
 
+    def test_a_life_cycle_that_is_mostly_kernel_is_held_more_closely(self):
+        def cycle(phase, time):
+            return [case(phases={phase: time, "total": time})]
+        self.compare(cycle("kernel", 1), cycle("kernel", 1.03), status=1)
+        self.compare(cycle("allocate", 1), cycle("allocate", 1.2), status=0)
+
     def test_a_case_that_broke_fails(self):
         for now, remark in ((stopped("saxpy", "failed"), "failed: no room"),
                             (stopped("saxpy", "skipped"), "skipped: no room"),

@@ -4,7 +4,9 @@
 // interval does not show all of that: every sample of a process shares its addresses and its clock.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstddef>
 #include <optional>
 #include <span>
 
@@ -18,14 +20,25 @@ struct run_noise {
   double share = 0;
   double seconds = 0;
 
-  [[nodiscard]] double of(double time) const { return std::hypot(share, seconds / time); }
+  /// As a share of `time`. `own_share`, if given, takes the place of `share`.
+  [[nodiscard]] double of(double time, std::optional<double> own_share) const {
+    return std::hypot(own_share.value_or(share), seconds / time);
+  }
 };
 
-/// Kernels that fill the memory bus vary most, by about 0.15% on an H200. The median of a short
-/// kernel flips between two steps of the device's clock, each 16 ns from their middle.
+// The figures are from repeated runs on an H200 in a shared server.
+
+/// Kernels that fill the memory bus vary most. The median of a short kernel flips between two steps
+/// of the device's clock, each 16 ns from their middle.
 inline constexpr run_noise device_noise{.share = 0.0025, .seconds = 16e-9};
-inline constexpr run_noise host_noise{.share = 0.03, .seconds = 1e-6};
-inline constexpr run_noise cycle_noise{.share = 0.05, .seconds = 50e-6};
+/// The wall timer adds the host's launch and wait.
+inline constexpr run_noise wall_noise{.share = 0.005, .seconds = 0.8e-6};
+/// A CPU shares its cores, caches and clock with whatever else runs.
+inline constexpr run_noise host_noise{.share = 0.12};
+/// For each phase, in order. The driver and the host's page faults make nearly all of it, so a life
+/// cycle that is mostly kernel is far steadier than one that is mostly allocation.
+inline constexpr std::array phase_noise{0.13, 0.12, 0.07, 0.005, 0.05, 0.14};
+inline constexpr double cycle_noise_seconds = 60e-6;
 
 namespace detail {
 
@@ -52,23 +65,30 @@ inline double sampling_error(const kernel_time& time) {
 
 }  // namespace detail
 
-/// `share`, if given, takes the place of the model's share.
+/// `share`, if given, takes the place of the shares above.
 inline std::optional<stats::noisy_time> noisy_kernel_time(const case_result& result,
                                                           std::optional<double> share) {
   if (!result.kernel) return std::nullopt;
   const kernel_time& time = *result.kernel;
-  run_noise between = result.timer == "wall" ? host_noise : device_noise;
-  between.share = share.value_or(between.share);
-  return {{time.median, std::hypot(detail::sampling_error(time), between.of(time.median))}};
+  const run_noise on_device = result.timer == "wall" ? wall_noise : device_noise;
+  const run_noise between = result.memory == "host" ? host_noise : on_device;
+  return {{time.median, std::hypot(detail::sampling_error(time), between.of(time.median, share))}};
 }
 
 inline std::optional<stats::noisy_time> noisy_life_cycle(const case_result& result,
                                                          std::optional<double> share) {
   if (!result.phases) return std::nullopt;
   const life_cycle_time& cycle = *result.phases;
-  run_noise between = cycle_noise;
-  between.share = share.value_or(between.share);
-  return {{cycle.total, std::hypot(detail::spread(cycle.totals), between.of(cycle.total))}};
+  run_noise between{.seconds = cycle_noise_seconds};
+  // The phases slow down together, so their deviations add.
+  for (std::size_t at = 0; at < phase_noise.size(); ++at) {
+    const double time = cycle.*life_cycle_phases.at(at).second;
+    if (time > 0) between.share += phase_noise.at(at) * time / cycle.total;
+  }
+  if (result.memory == "host") between.share = host_noise.share;
+  const double count = std::max(1.0, static_cast<double>(cycle.totals.size()));
+  const double within = detail::spread(cycle.totals) / std::sqrt(count);
+  return {{cycle.total, std::hypot(within, between.of(cycle.total, share))}};
 }
 
 }  // namespace tare::report

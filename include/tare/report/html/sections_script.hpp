@@ -8,7 +8,8 @@ inline constexpr const char* sections_script = R"js(
 const data = JSON.parse(document.getElementById('data').textContent);
 for (const each of data.cases) {
   each.name = each.point + (each.memory && ` [${each.memory}]`);
-  each.axes = new Map([...Object.entries(each.axes), ['memory policy', each.memory]]);
+  each.axes = new Map([...Object.entries(each.axes), ['memory policy', each.memory],
+                       ['workload', each.workload]]);
 }
 const grid = (kind = '') => el('div', {class: 'grid ' + kind});
 const mostSeries = 16;
@@ -66,7 +67,7 @@ function choice(label, options, changed) {
           select};
 }
 
-// Two plots of one workload against an axis. Each other axis is held at a value, or makes series.
+// Two plots against an axis. Each other axis is held at a value, or makes series.
 function sweepOf(cases) {
   const valuesOf = name => [...new Set(cases.map(each => each.axes.get(name) ?? ''))];
   const axes = [...new Set(cases.flatMap(each => [...each.axes.keys()]))]
@@ -84,8 +85,8 @@ function sweepOf(cases) {
     const free = others.filter(axis => axis.select.selectedIndex == 0);
     const kept = cases.filter(each => each.axes.has(x) && others.every(
       axis => free.includes(axis) || (each.axes.get(axis.name) ?? '') === axis.value()));
-    const label = each => free.map(({name}) =>
-      (name == 'memory policy' ? '' : name + '=') + (each.axes.get(name) ?? '')).join(' ');
+    const label = each => free.filter(({name}) => each.axes.has(name)).map(({name}) =>
+      (['memory policy', 'workload'].includes(name) ? '' : name + '=') + each.axes.get(name)).join(' ');
     const groups = [...groupBy(kept, each => label(each) || each.workload)];
     const one = ([name, unit, read]) => plot({
       title: name, x: {name: x, unit: units.count}, y: {unit},
@@ -111,6 +112,7 @@ function sweepOf(cases) {
 function sweeps(cases) {
   const workloads = [...groupBy(cases, each => each.workload)]
     .sort((a, b) => b[1].length - a[1].length).slice(0, 500);
+  if (workloads.length > 1) workloads.push(['all together', cases]);
   const [controls, body] = [el('div', {class: 'controls'}), el('div', {})];
   const draw = () => {
     const sweep = sweepOf(workloads[workload.select.selectedIndex][1]);
@@ -222,7 +224,7 @@ function tables(cases, passes) {
     paged(table, rows, 40, line('td'), true);
     return whole;
   };
-  return kept.length && paged(grid('single'), kept, 10, draw);
+  return kept.length && paged(el('div', {class: 'flow'}), kept, 10, draw);
 }
 
 const sections = {

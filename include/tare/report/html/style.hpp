@@ -50,6 +50,9 @@ section { scroll-margin-top: 50px; }
 .grid.small { grid-template-columns: repeat(auto-fill, minmax(min(260px, 100%), 1fr)); }
 .grid.small h3 { font-size: 12px; }
 .grid.single { grid-template-columns: minmax(0, 1fr); }
+.flow { display: flex; flex-wrap: wrap; gap: 12px; }
+.flow > .card { flex: auto; max-width: 100%; }
+.flow p { width: 0; min-width: max(100%, 300px); }
 .card { background: var(--card); border-radius: 6px; padding: 10px 12px; overflow-x: auto; }
 svg { display: block; width: 100%; }
 svg text { font-size: 12px; fill: var(--faint); }
