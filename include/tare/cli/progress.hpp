@@ -34,7 +34,9 @@ class progress_bar {
   explicit progress_bar(std::size_t total) : total_(total) {}
   progress_bar(const progress_bar&) = delete;
   progress_bar& operator=(const progress_bar&) = delete;
-  ~progress_bar() { draw(""); }
+  ~progress_bar() { clear(); }
+
+  void clear() const { draw(""); }
 
   void show(std::size_t done, const std::string& current) const {
     if (on_terminal_) draw(progress_line(done, total_, clock_.elapsed(), current).c_str());

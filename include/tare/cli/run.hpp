@@ -1,91 +1,195 @@
 #pragma once
 
-#include <algorithm>
-#include <memory>
-#include <string>
+#include <fcntl.h>
 
-#include <tare/cli/counter_options.hpp>
-#include <tare/cli/formats.hpp>
-#include <tare/cli/measure_options.hpp>
-#include <tare/cli/profile.hpp>
+#include <algorithm>
+#include <csignal>
+#include <exception>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <tare/cli/outputs.hpp>
 #include <tare/cli/progress.hpp>
-#include <tare/cli/selection_options.hpp>
-#include <tare/sweep/case_runner.hpp>
-#include <tare/sweep/context.hpp>
+#include <tare/cli/run_options.hpp>
+#include <tare/sweep/in_process.hpp>
+#include <tare/sweep/ledger.hpp>
+#include <tare/sweep/worker.hpp>
+#include <tare/sweep/worker_pool.hpp>
 
 namespace tare::cli {
 
-struct run_options {
-  detail::selection selection;
-  run_request request;
-  std::string timer;
-  std::string format = "table";
-  std::string json;
-  bool budget_given = false;
-};
-
 /// With no GPU and no policy named, the same workloads run on the CPU, at a size that takes
-/// seconds.
-inline void fall_back_to_host(run_options& asked, const std::string& absence) {
+/// seconds. Returns whether that is so.
+inline bool fall_back_to_host(run_options& asked, const detail::site& here) {
   constexpr double short_budget = 0.2;
+  if (here.gpus > 0 || !asked.selection.memory.empty()) return false;
   asked.selection.memory = host::name;
   asked.selection.default_size = "small";
-  if (!asked.budget_given) asked.request.settings.budget = short_budget;
-  say(absence + "; timing the CPU references under the host policy");
+  double& budget = asked.request.settings.budget;
+  if (!asked.budget_given) budget = std::min(budget, short_budget);
+  return true;
 }
 
-inline int run(run_options asked, const std::vector<std::string>& command) {
+inline void run_as_worker(run_options asked, detail::worker& self) {
   const auto& known = detail::registered();
-  auto& outputs = asked.request.outputs;
-  const detail::timer_request timer = detail::select_timer(known, asked.timer);
-  detail::plan cases = detail::select(known, asked.selection);
-  if (!asked.json.empty()) outputs.insert(outputs.begin(), {asked.json, io::results_text});
-  if (std::ranges::find(outputs, io::standard_output, &output::path) == outputs.end()) {
-    outputs.push_back({std::string(io::standard_output), format_named(asked.format).content});
-  }
-  for (const auto& each : outputs) io::require_writable(each.path);
-  for (const auto& check : asked.request.checks) check();
+  fall_back_to_host(asked, self.greet());
+  const detail::plan cases = detail::select(known, asked.selection);
+  detail::case_runner runner(cases, detail::select_timer(known, asked.timer),
+                             asked.request.settings);
+  self.serve(runner);
+}
 
-  results run{.context = detail::current_context()};
-  if (const gpu_census gpus = count_gpus(); gpus.count > 0) {
-    run.context.devices = {describe_device(current_device())};
-  } else if (asked.selection.memory.empty()) {
-    fall_back_to_host(asked, gpus.absence);
-    cases = detail::select(known, asked.selection);
+/// If a standard stream is closed, the journal would get its number, and with it every message.
+inline void fill_standard_streams() {
+  for (int number = STDIN_FILENO; number <= STDERR_FILENO; ++number) {
+    if (fcntl(number, F_GETFD) < 0) open("/dev/null", O_RDONLY);
   }
-  run.context.command = command;
-  run.context.timer = asked.timer;
-  run.context.settings = asked.request.settings;
-  if (const study* chosen = detail::select_study(known, asked.selection)) {
-    run.context.study = chosen->name;
+}
+
+inline output_list outputs_of(const run_options& asked) {
+  std::vector<output> outputs = asked.request.outputs;
+  if (!asked.json.empty()) outputs.insert(outputs.begin(), {asked.json, io::results_text});
+  const format shown = format_named(asked.format);
+  if (std::ranges::none_of(outputs, io::detail::is_standard_output, &output::path)) {
+    outputs.push_back({std::string(io::standard_output), shown.content});
   }
-  {
-    detail::case_runner runner(cases, timer, asked.request.settings);
-    const progress_bar bar(cases.size());
-    for (std::size_t index = 0; index < cases.size(); ++index) {
-      bar.show(index, case_name(cases.named(index)));
-      run.cases.push_back(runner.run(index, [](std::string_view) {}));
+  return output_list(outputs);
+}
+
+/// One call of `run`, in the process that the user started. Bad input is refused as its members are
+/// made, which is before any worker starts.
+class sweep {
+ public:
+  sweep(run_options asked, std::vector<std::string> command)
+      : asked_(std::move(asked)), command_(std::move(command)) {}
+
+  /// Returns the exit status.
+  int run() {
+    detail::validate(asked_.request.settings);
+    const bool use_workers = asked_.sweep.use_workers();
+    for (const auto& check : asked_.request.checks) check();
+    if (use_workers) {
+      workers_.emplace(command_, asked_.sweep.devices,
+                       asked_.sweep.timeout.value_or(sweep_options::usual_timeout));
+    }
+    run_context context = settle();
+    detail::case_queue queue(cases_, asked_.shard);
+    const std::size_t total = context.sweep.shard_cases = queue.size();
+    finished_.open(context, queue);
+    if (finished_.size() > 0) say("resuming with " + progress_of(total) + " done");
+    try {
+      measure(queue);
+    } catch (const std::exception& why) {
+      return stop(why.what() + (", with " + progress_of(total)) + " done");
+    }
+    return finish();
+  }
+
+ private:
+  /// Finds the devices, and with them the cases.
+  run_context settle() {
+    const std::string program = detail::program_digest();  // while the workers start
+    const detail::device_choice& devices = asked_.sweep.devices;
+    const detail::site here = workers_ ? workers_->meet() : detail::open_site(devices.first());
+    devices.require_found(here, devices.first());
+    if (fall_back_to_host(asked_, here)) {
+      say(here.absence + "; timing the CPU references under the host policy");
+      cases_ = detail::select(detail::registered(), asked_.selection);
+    }
+    run_context context = here.context;
+    context.command = command_;
+    context.timer = asked_.timer;
+    context.settings = asked_.request.settings;
+    context.study = asked_.study;
+    context.sweep = {.program = program,
+                     .selection = detail::selection_digest(cases_),
+                     .cases = cases_.size(),
+                     .shard = asked_.shard,
+                     .options = asked_.pass_options};
+    return context;
+  }
+
+  void measure(detail::case_queue& queue) {
+    const progress_bar bar(queue.size());
+    const std::size_t resumed = finished_.size();
+    const detail::sweep_events events{
+        .started =
+            [&](std::size_t index) {
+              bar.show(finished_.size() - resumed, case_name(cases_.named(index)));
+            },
+        .finished = [&](std::size_t index,
+                        case_result result) { finished_.add(index, std::move(result)); },
+        .trouble =
+            [&](const std::string& what) {
+              bar.clear();
+              say(what);
+            }};
+    if (workers_) {
+      workers_->run(queue, asked_.timer, events);
+    } else {
+      detail::run_in_process(queue, timer_, asked_.request.settings, events);
     }
   }
-  for (const auto& each : outputs) io::write_file(each.path, each.content(run));
-  const bool failed = std::ranges::count(run.cases, status::failed, &case_result::status) > 0;
-  return failed ? exit_failed : exit_ok;
-}
+
+  [[nodiscard]] std::string progress_of(std::size_t total) const {
+    return std::to_string(finished_.size()) + " of " + std::to_string(total) + " cases";
+  }
+
+  void offer_resume() const {
+    const std::string path = finished_.journal_path();
+    if (!path.empty()) say("'" + path + "' keeps the finished cases: add --resume to go on");
+  }
+
+  /// No file is written for an unfinished run: it would replace an older one, and pass for whole.
+  int stop(const std::string& cause) {
+    workers_.reset();
+    say(cause);
+    offer_resume();
+    if (finished_.size() > 0) write_each(outputs_.streams, finished_.in_order());
+    // Ending by the signal is what stops a shell's loop.
+    if (const int signal = detail::interruption::caught()) static_cast<void>(std::raise(signal));
+    return exit_failed;
+  }
+
+  int finish() {
+    if (workers_) workers_->dismiss();
+    const results& run = finished_.in_order();
+    const bool saved = write_each(outputs_.files, run);
+    if (saved) {
+      finished_.remove_journal();
+    } else {
+      offer_resume();
+    }
+    if (!write_each(outputs_.streams, run) || !saved) return exit_usage;
+    const bool failed = std::ranges::count(run.cases, status::failed, &case_result::status) > 0;
+    return failed ? exit_failed : exit_ok;
+  }
+
+  run_options asked_;
+  std::vector<std::string> command_;
+  detail::timer_request timer_ = detail::select_timer(detail::registered(), asked_.timer);
+  detail::plan cases_ = detail::select(detail::registered(), asked_.selection);
+  output_list outputs_ = outputs_of(asked_);
+  detail::ledger finished_{outputs_.files.empty() ? "" : outputs_.files.front().path, asked_.json,
+                           asked_.sweep.resume};
+  std::optional<detail::worker_pool> workers_;
+};
 
 inline void add_run_command(CLI::App& app, invocation& call) {
   CLI::App& command = *app.add_subcommand("run", "Measure the selected cases (the default)");
   const auto asked = std::make_shared<run_options>();
-  add_selection_options(command, asked->selection);
-  add_measure_options(command, asked->request.settings, asked->timer);
-  add_counter_options(command, asked->request);
-  add_profile_options(command, asked->request);
-  CLI::App& outputs = *command.add_option_group("Output");
-  add_format_option(outputs, asked->format);
-  outputs.add_option("--json", asked->json, "Write the results file")->type_name("FILE");
-  add_export_options(outputs, asked->request);
-  command.callback([asked, &command, &call] {
-    asked->budget_given = command.count("--budget") > 0;
-    call.status = run(*asked, call.arguments);
+  const auto note_what_was_given = add_run_options(command, *asked);
+  command.callback([asked, note_what_was_given, &call] {
+    note_what_was_given();
+    if (auto self = detail::worker::of_this_process()) {
+      run_as_worker(*asked, *self);
+    } else {
+      fill_standard_streams();
+      call.status = sweep(*asked, call.arguments).run();
+    }
   });
 }
 

@@ -115,6 +115,7 @@ inline constexpr auto fields<case_result> =
                field{"memory", &case_result::memory},
                field{"timer", &case_result::timer},
                field{"axes", &case_result::axes},
+               field{"index", &case_result::index},
                field{"status", &case_result::status},
                field{"reason", &case_result::reason},
                field{"step", &case_result::step},
@@ -160,6 +161,19 @@ inline constexpr auto fields<settings> =
                field{"budget", &settings::budget}, field{"iterations", &settings::iterations}};
 
 template <>
+inline constexpr auto fields<shard_choice> =
+    std::tuple{field{"index", &shard_choice::index}, field{"count", &shard_choice::count}};
+
+template <>
+inline constexpr auto fields<sweep_identity> =
+    std::tuple{field{"program", &sweep_identity::program},
+               field{"selection", &sweep_identity::selection},
+               field{"cases", &sweep_identity::cases},
+               field{"shard", &sweep_identity::shard},
+               field{"shard_cases", &sweep_identity::shard_cases},
+               field{"options", &sweep_identity::options}};
+
+template <>
 inline constexpr auto fields<run_context> =
     std::tuple{field{"date", &run_context::date},
                field{"host", &run_context::host},
@@ -171,7 +185,8 @@ inline constexpr auto fields<run_context> =
                field{"tare", &run_context::tare},
                field{"build_type", &run_context::build_type},
                field{"timer", &run_context::timer},
-               field{"settings", &run_context::settings}};
+               field{"settings", &run_context::settings},
+               field{"sweep", &run_context::sweep}};
 
 /// A case as a results file holds it. The names of its tuning axes stand beside `axes`.
 inline json write_case(const case_result& result) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,27 @@
 #include <tare/result/settings.hpp>
 
 namespace tare {
+
+/// One of `count` parts of a selection, numbered from 0.
+struct shard_choice {
+  std::size_t index = 0;
+  std::size_t count = 1;
+};
+
+/// `2/8`, as `--shard` reads it.
+inline std::string to_text(const shard_choice& shard) {
+  return std::to_string(shard.index) + "/" + std::to_string(shard.count);
+}
+
+/// What tells whether two runs belong to one sweep, and whether they cover it.
+struct sweep_identity {
+  std::string program;    ///< a digest of the executable
+  std::string selection;  ///< a digest of the names of all cases, whatever their shard
+  std::size_t cases = 0;  ///< in the whole selection
+  shard_choice shard;
+  std::size_t shard_cases = 0;
+  std::vector<std::string> options;  ///< those that add passes, such as `--tree`
+};
 
 /// Where, when and how a run was made.
 struct run_context {
@@ -22,7 +44,17 @@ struct run_context {
   std::string build_type;
   std::string timer;  ///< as asked for; empty when tare chose
   tare::settings settings;
+  sweep_identity sweep;
 };
+
+/// Adds the devices that `context` does not list yet.
+inline void add_devices(run_context& context, const std::vector<device_info>& devices) {
+  for (const auto& device : devices) {
+    bool listed = false;
+    for (const auto& known : context.devices) listed = listed || known.uuid == device.uuid;
+    if (!listed) context.devices.push_back(device);
+  }
+}
 
 /// A whole run: what a results file holds, and all that any report needs.
 struct results {

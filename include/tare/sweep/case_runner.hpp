@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <string_view>
@@ -10,6 +11,9 @@
 #include <tare/registry/plan.hpp>
 
 namespace tare::detail {
+
+/// The step in which a process gets ready for its first case on a GPU.
+inline constexpr std::string_view start_up = "start-up";
 
 /// Measures the cases of a plan in this process, on the current device.
 class case_runner {
@@ -25,17 +29,39 @@ class case_runner {
       job_ = cases_.make_job(index);
       comparison_ = cases_.comparison(index);
     }
-    return measure_case(session_, {*job_, cases_.memory(index), timer_, settings_, on_progress},
-                        cases_.named(index));
+    const memory_choice& memory = cases_.memory(index);
+    if (!memory.on_host && !std::exchange(opened_, true)) {
+      on_progress(start_up);
+      open_device();
+    }
+    case_result result = measure_case(session_, {*job_, memory, timer_, settings_, on_progress},
+                                      cases_.named(index));
+    // After an illegal access and its like, every call fails until the process ends.
+    spent_ = !memory.on_host && result.status == status::failed &&
+             cudaDeviceSynchronize() != cudaSuccess;
+    return result;
   }
 
+  /// Whether the last case left this process unable to use its GPU.
+  [[nodiscard]] bool spent() const { return spent_; }
+
  private:
+  /// Ahead of the case, whose time limit should not have to allow for making a context.
+  void open_device() {
+    try {
+      session_.device(*job_->traits().code.kernels);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the case meets it again
+    }
+  }
+
   const plan& cases_;
   timer_request timer_;
   settings settings_;
   session session_;
   std::unique_ptr<job> job_;
   std::size_t comparison_ = 0;
+  bool opened_ = false;
+  bool spent_ = false;
 };
 
 }  // namespace tare::detail

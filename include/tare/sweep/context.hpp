@@ -4,8 +4,11 @@
 
 #include <array>
 #include <ctime>
+#include <optional>
 #include <string>
+#include <vector>
 
+#include <tare/cuda/device.hpp>
 #include <tare/cuda/owners.hpp>
 #include <tare/measure/case_run.hpp>
 #include <tare/result/results.hpp>
@@ -37,5 +40,50 @@ inline run_context current_context() {
           .tare = version,
           .build_type = TARE_BUILD_TYPE};
 }
+
+/// What a process finds where it runs.
+struct site {
+  run_context context;  ///< with the GPU that it uses, if there is one
+  int gpus = 0;
+  std::string absence;  ///< why it has no GPU
+};
+
+/// Makes `device` the current one, or without it keeps the current one.
+inline site open_site(std::optional<int> device) {
+  const gpu_census found = count_gpus();
+  site here{current_context(), found.count, found.absence};
+  if (found.count == 0) return here;
+  if (device >= found.count) {
+    here.absence = "the GPUs here are numbered 0 to " + std::to_string(found.count - 1);
+    return here;
+  }
+  try {
+    if (device) check(cudaSetDevice(*device));
+    here.context.devices = {describe_device(current_device())};
+  } catch (const cuda_error& why) {
+    here.absence = why.what();
+  }
+  return here;
+}
+
+/// The GPUs that `--devices` asks for.
+struct device_choice {
+  bool all = false;
+  std::vector<int> listed;
+
+  [[nodiscard]] bool given() const { return all || !listed.empty(); }
+
+  /// Empty for the current device.
+  [[nodiscard]] std::optional<int> first() const {
+    if (!given()) return std::nullopt;
+    return all ? 0 : listed.front();
+  }
+
+  /// Only a machine that has no GPU at all, and of which none was named, may do without.
+  void require_found(const site& here, std::optional<int> device) const {
+    if (!here.context.devices.empty() || (here.gpus == 0 && listed.empty())) return;
+    throw input_error("cannot use GPU " + std::to_string(device.value_or(0)) + ": " + here.absence);
+  }
+};
 
 }  // namespace tare::detail

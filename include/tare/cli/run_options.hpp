@@ -1,0 +1,75 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <tare/cli/counter_options.hpp>
+#include <tare/cli/formats.hpp>
+#include <tare/cli/measure_options.hpp>
+#include <tare/cli/profile.hpp>
+#include <tare/cli/selection_options.hpp>
+#include <tare/cli/sweep_options.hpp>
+
+namespace tare::cli {
+
+struct run_options {
+  detail::selection selection;
+  shard_choice shard;
+  sweep_options sweep;
+  run_request request;
+  std::string timer;
+  std::string format = "table";
+  std::string json;
+  std::string study;  ///< the one that runs, named or not
+  bool budget_given = false;
+  /// The options that add passes, as typed. A pass is a function, which no file can hold.
+  std::vector<std::string> pass_options;
+};
+
+/// A command's options, with those of its groups.
+inline std::vector<const CLI::Option*> all_options(const CLI::App& command) {
+  std::vector<const CLI::Option*> options = command.get_options();
+  for (const CLI::App* group : command.get_subcommands({})) {
+    for (const CLI::Option* option : all_options(*group)) options.push_back(option);
+  }
+  return options;
+}
+
+/// Returns what completes `asked`, to be called once the command line has been parsed.
+inline std::function<void()> add_run_options(CLI::App& command, run_options& asked) {
+  add_selection_options(command, asked.selection, asked.shard);
+  add_measure_options(command, asked.request.settings, asked.timer);
+
+  const auto others = all_options(command);
+  add_counter_options(command, asked.request);
+  add_profile_options(command, asked.request);
+  auto passes = all_options(command);
+  std::erase_if(passes, [&](const CLI::Option* each) { return std::ranges::count(others, each); });
+
+  add_sweep_options(command, asked.sweep);
+  CLI::App& outputs = *command.add_option_group("Output");
+  add_format_option(outputs, asked.format);
+  outputs.add_option("--json", asked.json, "Write the results file")->type_name("FILE");
+  add_export_options(outputs, asked.request);
+
+  return [&command, &asked, passes] {
+    asked.budget_given = command.count("--budget") > 0;
+    if (const auto* chosen = detail::select_study(detail::registered(), asked.selection)) {
+      settings& used = asked.request.settings;
+      asked.study = chosen->name;
+      if (!asked.budget_given) used.budget = chosen->budget.value_or(used.budget);
+      if (command.count("--precision") == 0)
+        used.precision = chosen->precision.value_or(used.precision);
+    }
+    for (const CLI::Option* option : passes) {
+      if (option->count() == 0) continue;
+      const bool flag = option->get_expected_max() == 0;
+      asked.pass_options.push_back(option->get_name() +
+                                   (flag ? "" : " " + text::join(option->results(), ",")));
+    }
+  };
+}
+
+}  // namespace tare::cli

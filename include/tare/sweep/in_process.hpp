@@ -1,0 +1,59 @@
+#pragma once
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
+#include <string_view>
+
+#include <tare/support/process.hpp>
+#include <tare/sweep/case_runner.hpp>
+#include <tare/sweep/queue.hpp>
+
+namespace tare::detail {
+
+/// Whether Nsight Compute, Nsight Systems or compute-sanitizer started this process. Not all their
+/// versions follow a child, and under them a sound case can take longer than any time limit.
+inline bool under_nvidia_tool() {
+  constexpr std::array variables{"NV_COMPUTE_PROFILER_PERFWORKS_DIR", "NSYS_PROFILING_SESSION_ID",
+                                 "NV_SANITIZER_INJECTION_PORT_BASE"};
+  return std::ranges::any_of(variables,
+                             [](const char* name) { return std::getenv(name) != nullptr; });
+}
+
+/// While one lives, what is printed goes to standard error, as a worker's does.
+class diverted_output {
+ public:
+  diverted_output() { dup2(STDERR_FILENO, STDOUT_FILENO); }
+  diverted_output(const diverted_output&) = delete;
+  diverted_output& operator=(const diverted_output&) = delete;
+  ~diverted_output() {
+    std::cout.flush();
+    static_cast<void>(std::fflush(stdout));
+    dup2(original_.get(), STDOUT_FILENO);
+  }
+
+ private:
+  descriptor original_{fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)};
+};
+
+/// Throws if a case leaves the GPU unusable for those after it.
+inline void run_in_process(case_queue& queue, const timer_request& timer, const settings& asked,
+                           const sweep_events& events) {
+  const diverted_output diverted;
+  case_runner runner(queue.cases(), timer, asked);
+  while (queue.size() > 0) {
+    for (const std::size_t index : queue.take()) {
+      if (runner.spent()) fail("after that failure only a new process can use the GPU");
+      events.started(index);
+      events.finished(index, runner.run(index, [](std::string_view) {}));
+    }
+  }
+}
+
+}  // namespace tare::detail

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include <tare/io/results_file.hpp>
+#include <tare/sweep/identity.hpp>
+#include <tare/sweep/journal.hpp>
+#include <tare/sweep/queue.hpp>
+
+namespace tare::detail {
+
+/// The finished cases of a sweep: those of earlier runs, and each new one as it comes.
+class ledger {
+ public:
+  /// The journal goes beside `output`; without one there is none. When resuming, a `results_file`
+  /// stands in for the journal that was removed when it was written.
+  ledger(const std::string& output, const std::string& results_file, bool resume) {
+    if (output.empty()) {
+      if (resume) throw input_error("--resume needs the file to go on with: give --json FILE");
+      return;
+    }
+    source_ = journal_.emplace(output).path();
+    earlier_ = read_journal(source_);
+    if (earlier_ && earlier_->cases.empty()) {
+      earlier_.reset();
+    } else if (earlier_ && !resume) {
+      throw input_error("'" + source_ + "' holds " + std::to_string(earlier_->cases.size()) +
+                        " cases of an unfinished run: add --resume to go on with it, or remove it");
+    } else if (!earlier_ && resume && std::filesystem::is_regular_file(results_file)) {
+      source_ = results_file;
+      earlier_ = io::read_results(results_file);
+    }
+  }
+
+  /// Takes over the earlier cases, and strikes them from the queue.
+  void open(const run_context& context, case_queue& queue) {
+    run_.context = context;
+    if (earlier_) {
+      if (const auto found = resume_obstacles(earlier_->context, context); !found.empty()) {
+        throw input_error("cannot resume: '" + source_ + "' was made with " +
+                          text::join(found, "; "));
+      }
+      run_.context = earlier_->context;
+      for (auto& result : earlier_->cases) {
+        if (result.index && queue.strike(*result.index)) run_.cases.push_back(std::move(result));
+      }
+    }
+    if (!journal_ || queue.size() == 0) return;
+    add_devices(run_.context, context.devices);
+    if (earlier_ && source_ == journal_->path()) {
+      journal_->resume(context);
+    } else {
+      journal_->start(run_);
+    }
+    earlier_.reset();
+  }
+
+  void add(std::size_t index, case_result result) {
+    result.index = index;
+    run_.cases.push_back(std::move(result));
+    if (journal_) journal_->append(run_.cases.back());
+  }
+
+  [[nodiscard]] std::size_t size() const { return run_.cases.size(); }
+
+  /// Empty if there is no journal.
+  [[nodiscard]] std::string journal_path() const { return journal_ ? journal_->path() : ""; }
+
+  /// In the order of the selection, whichever worker finished first.
+  const results& in_order() {
+    std::ranges::sort(run_.cases, {}, &case_result::index);
+    return run_;
+  }
+
+  /// For when the results are safe elsewhere.
+  void remove_journal() {
+    if (journal_) journal_->remove();
+  }
+
+ private:
+  std::optional<journal> journal_;
+  std::optional<results> earlier_;
+  std::string source_;
+  results run_;
+};
+
+}  // namespace tare::detail

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <tare/registry/plan.hpp>
+#include <tare/sweep/shard.hpp>
+
+namespace tare::detail {
+
+/// The cases of a shard that are still to run, handed out a comparison at a time.
+class case_queue {
+ public:
+  case_queue(const plan& cases, const shard_choice& shard) : cases_(cases), waiting_(cases.size()) {
+    for (std::size_t index = 0; index < cases.size(); ++index) {
+      if (holds(shard, cases.comparison(index))) put_back(index);
+    }
+  }
+
+  [[nodiscard]] const plan& cases() const { return cases_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  /// Returns whether the case was waiting.
+  bool strike(std::size_t index) {
+    if (index >= waiting_.size() || !waiting_[index]) return false;
+    waiting_[index] = false;
+    --size_;
+    return true;
+  }
+
+  void put_back(std::size_t index) {
+    waiting_[index] = true;
+    ++size_;
+    if (index < next_) next_ = index;
+  }
+
+  /// What is left of the next comparison; nothing at the end.
+  std::deque<std::size_t> take() {
+    std::deque<std::size_t> taken;
+    for (; next_ < waiting_.size(); ++next_) {
+      if (!taken.empty() && cases_.comparison(next_) != cases_.comparison(taken.front())) break;
+      if (strike(next_)) taken.push_back(next_);
+    }
+    return taken;
+  }
+
+ private:
+  const plan& cases_;
+  std::vector<bool> waiting_;
+  std::size_t size_ = 0;
+  std::size_t next_ = 0;
+};
+
+/// What the runner of a queue tells its caller. An exception from any of them ends the run.
+struct sweep_events {
+  std::function<void(std::size_t)> started;
+  std::function<void(std::size_t, case_result)> finished;
+  std::function<void(const std::string&)> trouble;  ///< a worker was lost
+};
+
+}  // namespace tare::detail

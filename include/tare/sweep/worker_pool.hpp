@@ -1,0 +1,179 @@
+#pragma once
+
+#include <poll.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <tare/report/figures.hpp>
+#include <tare/sweep/interruption.hpp>
+#include <tare/sweep/queue.hpp>
+#include <tare/sweep/worker_handle.hpp>
+
+namespace tare::detail {
+
+/// One worker for each GPU, fed from one queue. This process itself makes no CUDA call.
+class worker_pool {
+ public:
+  /// Starts the workers, and does not wait for them. `timeout` is in seconds.
+  worker_pool(std::vector<std::string> command, device_choice devices, double timeout)
+      : command_(std::move(command)), devices_(std::move(devices)), timeout_(timeout) {
+    if (devices_.listed.empty()) add_seat(devices_.first());
+    for (const int device : devices_.listed) add_seat(device);
+  }
+
+  /// Waits until every worker has its device. The site lists them all.
+  site meet() {
+    wait_for_all();
+    site all = welcome(seats_.front());
+    for (int device = 1; devices_.all && device < all.gpus; ++device) add_seat(device);
+    wait_for_all();
+    for (seat& each : seats_) add_devices(all.context, welcome(each).context.devices);
+    return all;
+  }
+
+  /// Throws if it is interrupted, or if no worker can be started for the cases that are left.
+  void run(case_queue& queue, const std::string& timer, const sweep_events& events) {
+    const interruption watching;
+    const task work{queue, timer, events};
+    while (interruption::caught() == 0) {
+      for (seat& each : seats_) feed(each, work);
+      if (std::ranges::all_of(seats_, [](const seat& each) { return each.cases.empty(); })) break;
+      listen();
+      for (seat& each : seats_) collect(each, work);
+    }
+    if (interruption::caught() != 0) fail("interrupted");
+    if (queue.size() > 0) fail("no worker is left");
+  }
+
+  void dismiss() {
+    for (seat& each : seats_) {
+      if (each.staff) each.staff->dismiss();
+    }
+    wait_for_all();
+  }
+
+ private:
+  /// The place of a worker, which a new one takes after a fault.
+  struct seat {
+    std::optional<int> device;
+    std::unique_ptr<worker_handle> staff;
+    std::string uuid{};
+    std::deque<std::size_t> cases{};  ///< of one comparison; the first is the one that runs
+    bool closed = false;
+  };
+
+  struct task {
+    case_queue& queue;
+    const std::string& timer;
+    const sweep_events& events;
+  };
+
+  static std::string uuid_of(const site& here) {
+    return here.context.devices.empty() ? "" : here.context.devices.front().uuid;
+  }
+
+  [[nodiscard]] std::unique_ptr<worker_handle> hire(std::optional<int> device) const {
+    return std::make_unique<worker_handle>(command_, device, timeout_);
+  }
+
+  void add_seat(std::optional<int> device) { seats_.push_back({device, hire(device)}); }
+
+  site welcome(seat& place) const {
+    const auto& here = place.staff->greeting();
+    if (!here) fail("cannot start a worker: " + place.staff->fault());
+    devices_.require_found(*here, place.device);
+    place.uuid = uuid_of(*here);
+    return *here;
+  }
+
+  void wait_for_all() {
+    const auto busy = [](const seat& each) { return each.staff && each.staff->busy(); };
+    while (std::ranges::any_of(seats_, busy)) listen();
+  }
+
+  /// Waits for any worker to speak, for a tick at most. Time counts only tick by tick, so that a
+  /// sweep which was suspended does not time out when it wakes.
+  void listen() {
+    constexpr int tick_ms = 100;
+    std::vector<pollfd> watched;
+    for (const seat& each : seats_)
+      watched.push_back(each.staff ? each.staff->watch() : pollfd{-1});
+    const stopwatch clock;
+    poll(watched.data(), watched.size(), tick_ms);
+    const double waited = std::min(clock.elapsed(), 2e-3 * tick_ms);
+    for (std::size_t index = 0; index < seats_.size(); ++index) {
+      if (seats_[index].staff) seats_[index].staff->update(watched[index], waited);
+    }
+  }
+
+  void feed(seat& place, const task& work) const {
+    if (place.cases.empty() && !place.closed) place.cases = work.queue.take();
+    if (place.cases.empty()) return;
+    if (!place.staff) place.staff = hire(place.device);
+    if (place.staff->busy()) return;
+    work.events.started(place.cases.front());
+    place.staff->order(place.cases.front());
+  }
+
+  void collect(seat& place, const task& work) const {
+    if (!place.staff) return;
+    worker_handle& staff = *place.staff;
+    std::optional<case_result> result = staff.take_result();
+    if (staff.was_stopped()) {
+      // Ctrl-C and schedulers signal the parent too, perhaps a little later. Then the case has not
+      // failed: it has not run.
+      constexpr int grace_ms = 250;
+      if (interruption::caught() == 0) poll(nullptr, 0, grace_ms);
+      if (interruption::caught() != 0) return;
+    }
+    if (staff.greeting() ? uuid_of(*staff.greeting()) != place.uuid : !staff.fault().empty()) {
+      return close(place, work);
+    }
+    if (!staff.fault().empty()) {
+      if (!result && !place.cases.empty()) result = lost_case(place, work);
+      if (result) work.events.trouble(case_name(*result) + ": " + report::status_text(*result));
+    }
+    if (result && !place.cases.empty()) {
+      work.events.finished(place.cases.front(), std::move(*result));
+      place.cases.pop_front();
+    }
+    if (!staff.fault().empty()) place.staff.reset();
+  }
+
+  /// A new worker did not get the GPU of the old one. Its cases are left to the others.
+  static void close(seat& place, const task& work) {
+    const auto& here = place.staff->greeting();
+    const std::string cause = here ? here->absence : place.staff->fault();
+    work.events.trouble("cannot start a new worker" +
+                        (place.uuid.empty() ? "" : " on " + place.uuid) + ": " +
+                        (cause.empty() ? "the GPUs have changed" : cause));
+    for (const std::size_t index : place.cases) work.queue.put_back(index);
+    place = {.closed = true};
+  }
+
+  static case_result lost_case(const seat& place, const task& work) {
+    const std::size_t index = place.cases.front();
+    case_result result = work.queue.cases().named(index);
+    result.status = status::failed;
+    result.reason = place.staff->fault();
+    result.step = place.staff->step();
+    result.timer = work.timer;
+    result.host = host_name();
+    if (!work.queue.cases().memory(index).on_host) result.device = place.uuid;
+    return result;
+  }
+
+  std::vector<std::string> command_;
+  device_choice devices_;
+  double timeout_;
+  std::vector<seat> seats_;
+};
+
+}  // namespace tare::detail
