@@ -1,0 +1,15 @@
+foreach(way moved_prefix archive_without_the_command_line_libraries subdirectory fetch_content
+            include_path_alone)
+  tare_command_test(consumer_${way} COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/consumers.py"
+    "${PROJECT_SOURCE_DIR}" "${CMAKE_CUDA_COMPILER}" Consumers.test_${way})
+endforeach()
+
+list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_include)
+foreach(check hpp_compile_alone cuh_compile_alone includes_run_one_way
+              a_missed_concept_names_the_member)
+  tare_command_test(headers_${check} COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/headers.py"
+    "${PROJECT_SOURCE_DIR}" "${CMAKE_CXX_COMPILER}" "${CMAKE_CUDA_COMPILER}" "${toolkit_include}"
+    Headers.test_${check})
+endforeach()
+
+tare_command_test(docs COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/docs.py" "${PROJECT_SOURCE_DIR}")

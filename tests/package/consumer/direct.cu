@@ -1,0 +1,3 @@
+#include "squares.cuh"
+
+int main() { tare::print(tare::benchmark<squares, tare::host>{{.budget = 0.02}}.run()); }

@@ -1,0 +1,3 @@
+#include "squares.cuh"
+
+TARE_REGISTER(squares).axis("n", &squares::n, {8, 16});

@@ -1,0 +1,78 @@
+"""Uses tare as a new user would, from outside the checkout.
+
+Usage: consumers.py SOURCE_DIR NVCC [TEST...]
+"""
+
+import pathlib
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+
+SOURCE = pathlib.Path(sys.argv.pop(1))
+NVCC = sys.argv.pop(1)
+LIBRARY_PARTS = ["CMakeLists.txt", "LICENSE", "README.md", "cmake", "docs", "include"]
+
+
+def run(*command):
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
+    if done.returncode != 0:
+        raise AssertionError(f"{command} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+class Consumers(unittest.TestCase):
+    def setUp(self):
+        self.folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory(prefix="tare ")))
+        self.project = shutil.copytree(SOURCE / "tests/package/consumer", self.folder / "project")
+
+    def build(self, *options):
+        build = self.folder / "build"
+        run("cmake", "-S", self.project, "-B", build, f"-DCMAKE_CUDA_COMPILER={NVCC}", *options)
+        run("cmake", "--build", build)
+        return build / "consumer"
+
+    def configure_library(self):
+        build = self.folder / "library"
+        run("cmake", "-S", SOURCE, "-B", build, "-DTARE_BUILD_EXAMPLES=OFF",
+            f"-DCUDAToolkit_ROOT={pathlib.Path(NVCC).parents[1]}")
+        return build
+
+    def assert_verified(self, program):
+        self.assertRegex(run(program), r"(?s)^squares \[host\]: \d.*\n  verified\n")
+
+    def test_moved_prefix(self):
+        run("cmake", "--install", self.configure_library(), "--prefix", self.folder / "first")
+        moved = (self.folder / "first").rename(self.folder / "moved")
+        program = self.build("-DFROM=package", f"-DCMAKE_PREFIX_PATH={moved}")
+        self.assertIn("3 cases: 3 ok (3 verified)", run(program, "-m", "host", "--budget", "20ms"))
+
+    def test_archive_without_the_command_line_libraries(self):
+        build = self.configure_library()
+        run("cpack", "--config", build / "CPackConfig.cmake", "-B", self.folder)
+        archive = next(self.folder.glob("tare-*.tar.gz"))
+        run("tar", "-xf", archive, "-C", self.folder)
+        self.assert_verified(self.build(
+            "-DFROM=headers", f"-DCMAKE_PREFIX_PATH={str(archive).removesuffix('.tar.gz')}",
+            "-DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON", "-DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON"))
+
+    def test_subdirectory(self):
+        self.assert_verified(self.build("-DFROM=subdirectory", f"-DTARE={SOURCE}"))
+
+    def test_fetch_content(self):
+        repository = self.folder / "repository"
+        run("git", "init", "--initial-branch=main", repository)
+        run("cp", "-r", *(SOURCE / part for part in LIBRARY_PARTS), repository)
+        run("git", "-C", repository, "add", ".")
+        run("git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.org",
+            "-c", "commit.gpgsign=false", "commit", "-m", "Copy")
+        self.assert_verified(self.build("-DFROM=git", f"-DTARE={repository.as_uri()}"))
+
+    def test_include_path_alone(self):
+        program = self.folder / "direct"
+        run(NVCC, "-std=c++20", "-I", SOURCE / "include", self.project / "direct.cu", "-o", program)
+        self.assert_verified(program)
+
+
+unittest.main()

@@ -1,0 +1,69 @@
+"""Each header compiles alone, includes run one way, and a missed concept is told briefly.
+
+Usage: headers.py SOURCE_DIR CXX NVCC TOOLKIT_INCLUDE_DIR [TEST...]
+"""
+
+import pathlib
+import re
+import subprocess
+import sys
+import unittest
+
+INCLUDE = pathlib.Path(sys.argv.pop(1)) / "include"
+CXX, NVCC, TOOLKIT = (sys.argv.pop(1) for _ in range(3))
+HEADERS = sorted(path.relative_to(INCLUDE) for path in INCLUDE.rglob("*.*"))
+
+# A folder includes only itself and those before it.
+LAYERS = ["support", "stats", "result", "report", "cuda", "cupti", "memory", "timer", "measure",
+          "profile", "registry", "io", "sweep", "cli"]
+
+
+def includes(header):
+    text = (INCLUDE / header).read_text()
+    return [pathlib.Path(name) for name in re.findall(r"^#include <(tare/.+)>", text, re.M)]
+
+
+def host_errors(source):
+    command = [CXX, "-std=c++20", "-fsyntax-only", "-I", INCLUDE, "-isystem", TOOLKIT,
+               "-isystem", f"{TOOLKIT}/cccl", "-x", "c++", "-"]
+    return subprocess.run(command, input=source, capture_output=True, text=True).stderr
+
+
+def nvcc_errors(path):
+    command = [NVCC, "-std=c++20", "-I", INCLUDE, "-x", "cu", "--cuda", path, "-o", "/dev/null"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    return done.stderr if done.returncode != 0 else ""
+
+
+class Headers(unittest.TestCase):
+    def test_hpp_compile_alone(self):
+        for header in (each for each in HEADERS if each.suffix == ".hpp"):
+            with self.subTest(header=str(header)):
+                self.assertEqual(host_errors(f"#include <{header}>\n"), "")
+
+    def test_cuh_compile_alone(self):
+        for header in (each for each in HEADERS if each.suffix == ".cuh"):
+            with self.subTest(header=str(header)):
+                self.assertEqual(nvcc_errors(INCLUDE / header), "")
+
+    def test_includes_run_one_way(self):
+        for header in HEADERS:
+            folder = header.parts[1]
+            for included in includes(header):
+                with self.subTest(header=str(header), included=str(included)):
+                    target = included.parts[1]
+                    if target == "workloads":
+                        self.assertEqual(folder, "workloads")
+                    elif folder in LAYERS and target != "version.hpp":
+                        self.assertIn(target, LAYERS[:LAYERS.index(folder) + 1])
+
+    def test_a_missed_concept_names_the_member(self):
+        errors = nvcc_errors(pathlib.Path(__file__).with_name("missing_members.cu.txt"))
+        told = errors.split("error: ")[1:]
+        self.assertEqual(len(told), 4, errors)
+        for error, member in zip(told, ["name", "run", "to_host", "collect"]):
+            self.assertRegex(error, rf"[.:_]{member}\b")
+            self.assertLess(len(error.splitlines()), 16, error)
+
+
+unittest.main()
