@@ -118,7 +118,7 @@ struct profile {
   /// NVTX start/end ranges. They may overlap and cross threads, so they stand outside the tree.
   std::vector<profile_node> spans;
   profile_summary summary;
-  std::vector<finding> findings;   ///< by descending time
+  std::vector<finding> findings;   ///< in the order to read them
   std::vector<std::string> notes;  ///< what is missing from this profile, and why
   std::optional<launch_log> log;   ///< if it was asked for
 };
