@@ -14,7 +14,7 @@
 namespace tare::workloads::detail {
 
 namespace gemv_tuning {
-inline constexpr unsigned threads = 256;
+inline constexpr unsigned threads = 128;
 /// A thread takes four floats from each of these rows for a tile, and reads x once for them all.
 inline constexpr unsigned team_rows = 4;
 inline constexpr unsigned depth = 2;
@@ -31,7 +31,7 @@ struct gemv_plan {
   unsigned lanes = 0;     ///< the threads of a team: a power of two
   unsigned groups = 0;    ///< of rows; a block takes one segment of one group
   unsigned segments = 0;  ///< in a row
-  std::size_t tiles = 0;  ///< in a segment
+  unsigned tiles = 0;     ///< in a segment
 
   gemv_plan(std::size_t row_count, std::size_t col_count) : rows(row_count), cols(col_count) {
     using namespace gemv_tuning;
@@ -43,7 +43,7 @@ struct gemv_plan {
     const std::size_t in_row = ceil_div(quads, lanes);
     const std::size_t cuts =
         std::min<std::size_t>(wanted_blocks / groups, in_row / shortest_segment);
-    tiles = ceil_div(in_row, std::max<std::size_t>(cuts, 1));
+    tiles = blocks_for(in_row, std::max<std::size_t>(cuts, 1));
     segments = blocks_for(in_row, tiles);
   }
 
@@ -60,11 +60,19 @@ __device__ inline float add_product(float sum, float4 a, float4 x) {
   return sum + a.x * x.x + a.y * x.y + a.z * x.z + a.w * x.w;
 }
 
-/// Every lane gets the sum over its run of `lanes` lanes, a power of two up to 32.
-__device__ inline float sum_of_lanes(float value, unsigned lanes) {
-  for (unsigned apart = lanes / 2; apart > 0; apart /= 2)
-    value += __shfl_xor_sync(~0U, value, apart);
-  return value;
+/// Every lane gets the sums over its run of `lanes` lanes, a power of two up to 32.
+template <unsigned Count>
+  requires(Count > 0)
+__device__ void sum_over_lanes(float (&values)[Count], unsigned lanes) {
+  for (unsigned apart = lanes / 2; apart > 0; apart /= 2) {
+#pragma unroll
+    for (float& value : values) value += __shfl_xor_sync(~0U, value, apart);
+  }
+}
+
+/// `end - at`, from 0 up to more than any tile needs, so that the tests in a tile take 32 bits.
+__device__ inline unsigned room_after(std::size_t at, std::size_t end) {
+  return at < end ? static_cast<unsigned>(min(end - at, std::size_t{~0U})) : 0;
 }
 
 template <std::floating_point Real>
@@ -84,28 +92,41 @@ __global__ void __launch_bounds__(gemv_tuning::threads, 1024 / gemv_tuning::thre
   const unsigned thread = threadIdx.y * blockDim.x + threadIdx.x;
   const std::size_t width = plan.cols * pieces / 4;
   const std::size_t first_row = std::size_t{blockIdx.x} * blockDim.y * team_rows + threadIdx.y;
+  const std::size_t first_column =
+      std::size_t{blockIdx.y} * plan.tiles * pieces * blockDim.x + threadIdx.x;
   const auto row_of = [&](unsigned r) { return first_row + r * blockDim.y; };
-  const auto column_of = [&](std::size_t tile, unsigned piece) {
-    return ((blockIdx.y * plan.tiles + tile) * pieces + piece) * blockDim.x + threadIdx.x;
+  const auto column_of = [&](unsigned tile) {
+    return first_column + std::size_t{tile} * (pieces * blockDim.x);
   };
+  const unsigned rows_left = room_after(first_row, plan.rows);
 
+  float before[team_rows];  // read first, so that the wait for it passes with that for the tiles
+#pragma unroll
+  for (unsigned r = 0; r < team_rows; ++r) {
+    before[r] = threadIdx.x == 0 && r * blockDim.y < rows_left ? y[row_of(r)] : 0;
+  }
   float sums[team_rows] = {};
   for_each_tile<Staging, depth>(
       plan.tiles,
-      [&](std::size_t tile, unsigned slot) {
+      [&](unsigned tile, unsigned slot) {
+        const unsigned columns_left = room_after(column_of(tile), width);
+        const Piece* from = a + (first_row * width + column_of(tile));
 #pragma unroll
-        for (unsigned at = 0; at < team_rows * pieces; ++at) {
-          const std::size_t row = row_of(at / pieces);
-          const std::size_t column = column_of(tile, at % pieces);
-          stage_or_zero<Staging>(&slots[slot][at / pieces][at % pieces][thread],
-                                 a + row * width + column, row < plan.rows && column < width);
+        for (unsigned r = 0; r < team_rows; ++r, from += blockDim.y * width) {
+          const unsigned left = r * blockDim.y < rows_left ? columns_left : 0;
+#pragma unroll
+          for (unsigned piece = 0; piece < pieces; ++piece) {
+            const unsigned at = piece * blockDim.x;
+            stage_or_zero<Staging>(&slots[slot][r][piece][thread], from + at, at < left);
+          }
         }
       },
-      [&](std::size_t tile, unsigned slot) {
+      [&](unsigned tile, unsigned slot) {
+        const unsigned columns_left = room_after(column_of(tile), width);
 #pragma unroll
         for (unsigned piece = 0; piece < pieces; ++piece) {
-          const std::size_t column = column_of(tile, piece);
-          const Piece by = column < width ? x[column] : Piece{};
+          const unsigned at = piece * blockDim.x;
+          const Piece by = at < columns_left ? x[column_of(tile) + at] : Piece{};
 #pragma unroll
           for (unsigned r = 0; r < team_rows; ++r) {
             sums[r] = add_product(sums[r], slots[slot][r][piece][thread], by);
@@ -114,23 +135,24 @@ __global__ void __launch_bounds__(gemv_tuning::threads, 1024 / gemv_tuning::thre
       });
 
   // Add up within each warp, and then across the warps of a wide team.
-  __shared__ float warp_sums[team_rows][threads / 32];
+  const unsigned warp = thread / 32;
+  sum_over_lanes(sums, min(blockDim.x, 32U));
+  if (blockDim.x > 32) {
+    __shared__ float warp_sums[threads / 32][team_rows];
 #pragma unroll
-  for (unsigned r = 0; r < team_rows; ++r) {
-    sums[r] = sum_of_lanes(sums[r], min(blockDim.x, 32U));
-    if (thread % 32 == 0) warp_sums[r][thread / 32] = sums[r];
-  }
-  __syncthreads();
-  if (threadIdx.x != 0) return;
-  float before[team_rows];
-#pragma unroll
-  for (unsigned r = 0; r < team_rows; ++r) before[r] = row_of(r) < plan.rows ? y[row_of(r)] : 0;
-#pragma unroll
-  for (unsigned r = 0; r < team_rows; ++r) {
-    if (row_of(r) >= plan.rows) return;
+    for (unsigned r = 0; r < team_rows; ++r) {
+      if (thread % 32 == 0) warp_sums[warp][r] = sums[r];
+    }
+    __syncthreads();
 #pragma unroll 1
-    for (unsigned warp = 1; warp < blockDim.x / 32; ++warp)
-      sums[r] += warp_sums[r][thread / 32 + warp];
+    for (unsigned other = 1; threadIdx.x == 0 && other < blockDim.x / 32; ++other) {
+#pragma unroll
+      for (unsigned r = 0; r < team_rows; ++r) sums[r] += warp_sums[warp + other][r];
+    }
+  }
+#pragma unroll
+  for (unsigned r = 0; r < team_rows; ++r) {
+    if (threadIdx.x != 0 || r * blockDim.y >= rows_left) return;
     if (plan.segments == 1) {
       y[row_of(r)] = updated(before[r], sums[r]);
     } else {
@@ -141,11 +163,11 @@ __global__ void __launch_bounds__(gemv_tuning::threads, 1024 / gemv_tuning::thre
 
 /// A block of one warp adds up the segments of a row, always in the same order.
 static __global__ void gemv_segments_kernel(const float* partial, unsigned segments, float* y) {
-  float sum = 0;
+  float sum[1] = {};
   for (unsigned at = threadIdx.x; at < segments; at += 32)
-    sum += partial[blockIdx.x * segments + at];
-  sum = sum_of_lanes(sum, 32);
-  if (threadIdx.x == 0) y[blockIdx.x] = updated(y[blockIdx.x], sum);
+    sum[0] += partial[blockIdx.x * segments + at];
+  sum_over_lanes(sum, 32);
+  if (threadIdx.x == 0) y[blockIdx.x] = updated(y[blockIdx.x], sum[0]);
 }
 
 template <row_piece Piece, staging Staging>

@@ -18,9 +18,9 @@ namespace repeat_tuning {
 /// Under `cp.async` one tile ahead hides the latency; more would cost resident blocks.
 inline constexpr unsigned depth = 2;
 /// Steps between two tests of the loop counter, which take issue slots from the FMAs.
-inline constexpr unsigned unrolled = 20;
+inline constexpr unsigned unrolled = 50;
 /// Short-lived blocks even out the SMs and keep the addresses in flight close together.
-inline constexpr unsigned tiles_per_block = 8;
+inline constexpr unsigned tiles_per_block = 4;
 }  // namespace repeat_tuning
 
 /// `quads` is the number of `float4` that a thread takes from each of the `inputs` for a tile.
@@ -110,28 +110,35 @@ __device__ void repeat_on_tile(const float4* slot, float* to, unsigned count, un
   }
 }
 
-/// Tiles are dealt to the blocks in turn: `rounds` to each, and one more to the first `extra`.
+/// Tiles are dealt to the blocks in turn. Only the last one may be short.
+struct tile_deal {
+  unsigned last_round;
+  unsigned last_block;
+  unsigned last_count;
+};
+
 template <staging Staging, repeated_job Job>
 __global__ void __launch_bounds__(Job::most_threads, 1024 / Job::most_threads)
-    repeat_kernel(Job job, unsigned repeats, std::size_t rounds, unsigned extra) {
+    repeat_kernel(Job job, unsigned repeats, tile_deal deal) {
   extern __shared__ float4 repeat_slots[];
   const unsigned length = tile_length<Job>(blockDim.x);
-  const auto slot_at = [&](unsigned slot) {
-    return repeat_slots + slot * Job::inputs * length / 4;
+  const std::size_t start = std::size_t{blockIdx.x} * length;
+  const std::size_t stride = std::size_t{gridDim.x} * length;
+  const unsigned short_tile = blockIdx.x == deal.last_block ? deal.last_round : ~0U;
+  const auto count_of = [&](unsigned tile) {
+    return tile == short_tile ? deal.last_count : length;
   };
-  const auto first_of = [&](std::size_t tile) { return (tile * gridDim.x + blockIdx.x) * length; };
-  const auto count_from = [&](std::size_t first) {
-    return static_cast<unsigned>(min(job.out.size() - first, std::size_t{length}));
+  const auto slot_at = [&](unsigned slot) {
+    return repeat_slots + slot * Job::inputs * Job::quads * blockDim.x;
   };
   for_each_tile<Staging, repeat_tuning::depth>(
-      rounds + (blockIdx.x < extra ? 1 : 0),
-      [&](std::size_t tile, unsigned slot) {
-        const std::size_t first = first_of(tile);
-        job.template stage<Staging>(&slot_at(slot)->x, first, count_from(first));
+      deal.last_round + (blockIdx.x <= deal.last_block ? 1 : 0),
+      [&](unsigned tile, unsigned slot) {
+        job.template stage<Staging>(&slot_at(slot)->x, start + tile * stride, count_of(tile));
       },
-      [&](std::size_t tile, unsigned slot) {
-        const std::size_t first = first_of(tile);
-        repeat_on_tile<Job>(slot_at(slot), job.out.data() + first, count_from(first), repeats);
+      [&](unsigned tile, unsigned slot) {
+        float* const to = job.out.data() + (start + tile * stride);
+        repeat_on_tile<Job>(slot_at(slot), to, count_of(tile), repeats);
       });
 }
 
@@ -141,21 +148,19 @@ void launch_repeat(staged_launch<Staging> launch, const Job& job, unsigned repea
                    unsigned threads = Job::most_threads, std::optional<unsigned> blocks = {}) {
   const device_info& device = launch.device();
   const unsigned length = tile_length<Job>(threads);
-  const unsigned tiles_in_wave =
-      device.multiprocessors * (device.threads_per_multiprocessor / threads);
   const std::size_t tiles = ceil_div(job.out.size(), length);
-  const unsigned grid =
-      blocks ? *blocks
-             : blocks_for(tiles, std::clamp<std::size_t>(tiles / tiles_in_wave, 1,
-                                                         repeat_tuning::tiles_per_block));
-  const auto slots_for = [](unsigned block) {
-    return repeat_tuning::depth * Job::inputs * tile_length<Job>(block) * sizeof(float);
-  };
+  const unsigned wave = device.multiprocessors * (device.threads_per_multiprocessor / threads);
+  const auto each = std::clamp<std::size_t>(tiles / wave, 1, repeat_tuning::tiles_per_block);
+  const unsigned grid = blocks ? *blocks : blocks_for(tiles, each);
+  const tile_deal deal{.last_round = blocks_for(tiles, grid) - 1,
+                       .last_block = static_cast<unsigned>((tiles - 1) % grid),
+                       .last_count = static_cast<unsigned>(job.out.size() - (tiles - 1) * length)};
+
+  constexpr int shared_each = repeat_tuning::depth * Job::inputs * Job::quads * sizeof(float4);
   const auto kernel = repeat_kernel<Staging, Job>;
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             static_cast<int>(slots_for(Job::most_threads))));
-  kernel<<<grid, threads, slots_for(threads), launch.stream()>>>(job, repeats, tiles / grid,
-                                                                 tiles % grid);
+                             shared_each * Job::most_threads));
+  kernel<<<grid, threads, shared_each * threads, launch.stream()>>>(job, repeats, deal);
 }
 
 /// The same steps on the CPU, in double. Element `i` starts as `start(i)`.

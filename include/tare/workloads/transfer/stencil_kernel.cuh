@@ -16,16 +16,21 @@ namespace tare::workloads::detail {
 
 namespace stencil_tuning {
 inline constexpr unsigned threads = 256;
-/// The rows of a tile. Taller bands read fewer halo rows, and take more registers.
-inline constexpr int band = 8;
 inline constexpr unsigned depth = 2;
-inline constexpr unsigned widest_strip = 128;
+/// The rows of a tile. Taller bands read fewer halo rows, and take more registers.
+inline constexpr int tall_band = 12;
+/// For a grid with no more than `thin` rows, where tall bands would be mostly empty, or columns,
+/// where they would set the teams of a warp far apart.
+inline constexpr int short_band = 4;
+inline constexpr unsigned thin = 7;
+inline constexpr unsigned widest_strip = 256;
 /// The tiles that a team takes: few in 2D, where short-lived blocks keep the addresses in flight
-/// close together, and more in 3D, where each leg also reads the planes at both its ends.
-inline constexpr unsigned longest_leg_2d = 4;
-inline constexpr unsigned longest_leg_3d = 24;
-/// Legs are shortened until each SM has this many blocks.
-inline constexpr unsigned blocks_per_multiprocessor = 4;
+/// close together, and many in 3D, where each leg also reads a plane beyond both its ends.
+inline constexpr unsigned longest_leg_2d = 3;
+inline constexpr unsigned longest_leg_3d = 64;
+/// On an SM; with more, a tall band in 3D would spill. Legs are shortened until the blocks fill
+/// them.
+inline constexpr unsigned resident_blocks = 3;
 }  // namespace stencil_tuning
 
 /// The weight of the input at an offset of -1, 0 or 1 along each axis.
@@ -53,52 +58,69 @@ struct grid_extents {
 /// Teams are numbered by strip first, then by band (in 3D), then by leg.
 struct stencil_plan {
   grid_extents grid;
-  std::size_t strips;
-  std::size_t bands;
+  unsigned strips;
+  unsigned bands;
   unsigned leg;
 };
 
-/// The floats of a team's tile in shared memory.
-__host__ __device__ constexpr unsigned sheet_size(unsigned strip) {
-  return (stencil_tuning::band + 2) * (strip + 2);
-}
+/// The first lanes of a team stage the two sides of the halo, so a strip must have enough of them.
+template <int Band>
+concept band_height = Band > 0 && 2 * (Band + 2) <= 32;
 
-/// Where a thread's column of a band lies in the grid. A plane before the first wraps round.
-struct band_place {
-  std::size_t offset;  ///< of the column's first cell
-  bool has_above;
-  int rows;  ///< that exist from the first on, counting no further than the halo; -1 if none does
+/// A thread's column of a band.
+template <int Band>
+  requires band_height<Band>
+struct band_column {
+  /// The floats of a team's tile: the band, its halo, and a spare row.
+  __host__ __device__ static constexpr unsigned sheet_size(unsigned strip) {
+    return (Band + 3) * (strip + 2);
+  }
 
-  __device__ band_place(const grid_extents& grid, std::size_t plane, std::size_t top,
-                        std::size_t col)
+  std::size_t offset;  ///< of its first cell in the grid
+  int first_row;       ///< -1, or 0 at the top of a plane
+  int last_row;        ///< `Band`, or less at the bottom; -2 outside the grid
+
+  /// A plane before the first wraps round, and so is outside.
+  __device__ band_column(const grid_extents& grid, std::size_t plane, std::size_t top,
+                         std::size_t col)
       : offset((plane * grid.rows + top) * grid.cols + col),
-        has_above(top > 0),
-        rows(plane < grid.planes && top < grid.rows
-                 ? static_cast<int>(min(grid.rows - top, std::size_t{stencil_tuning::band + 1}))
-                 : -1) {}
+        first_row(top > 0 ? -1 : 0),
+        last_row(plane < grid.planes && top < grid.rows
+                     ? static_cast<int>(min(grid.rows - top - 1, std::size_t{Band}))
+                     : -2) {}
 
-  [[nodiscard]] __device__ bool has(int row) const { return row < rows && (row >= 0 || has_above); }
+  /// `cell` is the place of the column's first cell in the team's tile.
+  template <staging Staging>
+  __device__ void stage(float* cell, const float* in, std::size_t col, std::size_t cols) const {
+    const int lane = static_cast<int>(threadIdx.x);
+    const int pitch = static_cast<int>(blockDim.x) + 2;
+    const int last = col < cols ? last_row : -2;
+    const float* from = in + offset - cols;
+#pragma unroll
+    for (int row = -1; row <= Band; ++row, from += cols) {
+      stage_or_zero<Staging>(cell + row * pitch, from, row <= last && (row >= 0 || first_row < 0));
+    }
+    // The lanes that have no cell of the sides write to the spare row, since a branch would hold
+    // this load back. A team with too few lanes spans the grid, and needs no sides.
+    const int row = min(lane / 2 - 1, Band + 1);
+    const int right = row > Band ? 0 : (lane % 2 == 0 ? -1 : pitch - 2) - lane;
+    stage_or_zero<Staging>(cell + row * pitch + right, in + (offset + row * cols + right),
+                           row >= first_row && row <= last_row && col + right < cols);
+  }
+
+  /// Stores the sums, or zeros on the border. `inner` says that the column is not on it.
+  __device__ void store(float* out, const float (&sums)[Band], std::size_t cols, bool inner) const {
+    const int inner_rows = inner ? last_row : 0;
+    float* to = out + offset;
+#pragma unroll
+    for (int row = 0; row < Band; ++row, to += cols) {
+      const float value = row < inner_rows && (row > 0 || first_row < 0) ? sums[row] : 0;
+      if (row <= last_row) *to = value;
+    }
+  }
 };
 
-/// Stages a band and its halo. `cell` is the place in the sheet of this thread's first row.
-template <staging Staging>
-__device__ void stage_band(float* cell, const float* in, const band_place& place, std::size_t col,
-                           std::size_t cols) {
-  using stencil_tuning::band;
-  const int pitch = static_cast<int>(blockDim.x) + 2;
-  const auto stage_cell = [&](int row, int right) {
-    stage_or_zero<Staging>(cell + row * pitch + right, in + (place.offset + row * cols + right),
-                           place.has(row) && col + right < cols);
-  };
-#pragma unroll
-  for (int row = -1; row <= band; ++row) stage_cell(row, 0);
-  // One cell of the halo's sides for each of the first lanes. A team with fewer lanes than that
-  // spans the grid, and has the sides beside border cells only.
-  const int lane = static_cast<int>(threadIdx.x);
-  if (lane < 2 * (band + 2)) stage_cell(lane / 2 - 1, (lane % 2 == 0 ? -1 : pitch - 2) - lane);
-}
-
-/// Adds to `sum` the taps that lie in one plane, round a cell of the sheet.
+/// Adds to `sum` the taps that lie in one plane, round a cell of a tile.
 template <stencil Stencil>
 __device__ float add_taps(float sum, int plane, const float* cell, int pitch) {
   constexpr auto taps = Stencil::taps();
@@ -110,82 +132,93 @@ __device__ float add_taps(float sum, int plane, const float* cell, int pitch) {
 }
 
 /// The block is as wide as a strip, and has a team in each line.
-template <staging Staging, stencil Stencil>
-__global__ void __launch_bounds__(stencil_tuning::threads, 1024 / stencil_tuning::threads)
+template <staging Staging, stencil Stencil, int Band>
+  requires band_height<Band>
+__global__ void __launch_bounds__(stencil_tuning::threads, stencil_tuning::resident_blocks)
     stencil_kernel(stencil_plan plan, const float* __restrict__ in, float* __restrict__ out) {
-  using stencil_tuning::band;
-  constexpr unsigned reach = Stencil::reach;
+  using column = band_column<Band>;
+  constexpr int reach = Stencil::reach;
   extern __shared__ float stencil_slots[];
   const grid_extents& grid = plan.grid;
   const int pitch = static_cast<int>(blockDim.x) + 2;
   const auto cell_in = [&](unsigned slot) {
-    return stencil_slots + (slot * blockDim.y + threadIdx.y) * sheet_size(blockDim.x) + pitch + 1 +
-           threadIdx.x;
+    const unsigned sheet = (slot * blockDim.y + threadIdx.y) * column::sheet_size(blockDim.x);
+    return stencil_slots + (sheet + pitch + 1 + threadIdx.x);
   };
 
-  const std::size_t team = std::size_t{blockIdx.x} * blockDim.y + threadIdx.y;
-  const std::size_t col = team % plan.strips * blockDim.x + threadIdx.x;
-  const std::size_t line = team / plan.strips;
-  const std::size_t start = (reach > 0 ? line / plan.bands : line) * plan.leg;
-  const std::size_t top = reach > 0 ? line % plan.bands * band : 0;
-  const auto place_at = [&](std::size_t step) {
-    return reach > 0 ? band_place(grid, step, top, col) : band_place(grid, 0, step * band, col);
+  const unsigned team = blockIdx.x * blockDim.y + threadIdx.y;
+  const unsigned line = team / plan.strips;
+  const std::size_t col = std::size_t{team % plan.strips} * blockDim.x + threadIdx.x;
+  const std::size_t start = std::size_t{reach > 0 ? line / plan.bands : line} * plan.leg;
+  const std::size_t top = std::size_t{line % plan.bands} * Band;
+  const auto column_at = [&](std::size_t step) {
+    return reach > 0 ? column(grid, step, top, col) : column(grid, 0, step * Band, col);
   };
 
-  float lacking_one[band] = {};  // sums for the plane before the tile's, which it completes
-  float lacking_two[band] = {};  // and for the tile's own
+  float before[Band] = {};  // the sums so far for the plane before the tile's, which it completes
+  float level[Band] = {};   // and for the tile's own
   for_each_tile<Staging, stencil_tuning::depth>(
       plan.leg + 2 * reach,
       [&](unsigned tile, unsigned slot) {
-        stage_band<Staging>(cell_in(slot), in, place_at(start + tile - reach), col, grid.cols);
+        column_at(start + tile - reach).template stage<Staging>(cell_in(slot), in, col, grid.cols);
       },
       [&](unsigned tile, unsigned slot) {
-        const std::size_t step = start + tile - 2 * reach;
-        const band_place place = place_at(step);
-        const bool writes = tile + 1 > 2 * reach && col < grid.cols;
-        const bool inner =
-            col > 0 && col + 1 < grid.cols && (reach == 0 || (step > 0 && step + 1 < grid.planes));
-        float sums[band];
+        float sums[Band];
 #pragma unroll
-        for (int row = 0; row < band; ++row) {
+        for (int row = 0; row < Band; ++row) {
           const float* cell = cell_in(slot) + row * pitch;
-          sums[row] = add_taps<Stencil>(lacking_one[row], reach, cell, pitch);
+          sums[row] = add_taps<Stencil>(before[row], reach, cell, pitch);
           if constexpr (reach > 0) {
-            lacking_one[row] = add_taps<Stencil>(lacking_two[row], 0, cell, pitch);
-            lacking_two[row] = add_taps<Stencil>(0, -1, cell, pitch);
+            before[row] = add_taps<Stencil>(level[row], 0, cell, pitch);
+            level[row] = add_taps<Stencil>(0, -1, cell, pitch);
           }
         }
-#pragma unroll
-        for (int row = 0; row < band; ++row) {
-          const float value = inner && place.has(row - 1) && place.has(row + 1) ? sums[row] : 0;
-          if (writes && place.has(row)) out[place.offset + row * grid.cols] = value;
-        }
+        if (static_cast<int>(tile) < 2 * reach || col >= grid.cols) return;
+        const std::size_t step = start + tile - 2 * reach;
+        const bool inner_plane = reach == 0 || (step > 0 && step + 1 < grid.planes);
+        column_at(step).store(out, sums, grid.cols, inner_plane && col > 0 && col + 1 < grid.cols);
       });
+}
+
+template <stencil Stencil, int Band, staging Staging>
+  requires band_height<Band>
+void launch_bands(staged_launch<Staging> launch, const grid_extents& grid, const float* in,
+                  float* out) {
+  using namespace stencil_tuning;
+  constexpr bool in_3d = Stencil::reach > 0;
+  // Strips are equally wide, in whole warps if there are several.
+  const unsigned strips = blocks_for(grid.cols, widest_strip);
+  const unsigned strip = strips > 1 ? 32 * blocks_for(ceil_div(grid.cols, strips), 32) : grid.cols;
+  const dim3 block(strip, threads / strip);
+
+  const std::size_t bands = ceil_div(grid.rows, Band);
+  const std::size_t steps = in_3d ? grid.planes : bands;
+  const std::size_t teams_in_step = in_3d ? strips * bands : strips;
+  const std::size_t wanted_teams =
+      std::size_t{block.y} * resident_blocks * launch.device().multiprocessors;
+  // In 2D, the teams that share a warp take one tile each, so that its accesses lie together.
+  const unsigned longest = in_3d ? longest_leg_3d : strip < 32 ? 1 : longest_leg_2d;
+  const std::size_t legs = std::max(ceil_div(steps, longest), wanted_teams / teams_in_step);
+  const stencil_plan plan{grid, strips, in_3d ? blocks_for(bands, 1) : 1, blocks_for(steps, legs)};
+
+  const unsigned teams = blocks_for(teams_in_step * ceil_div(steps, plan.leg), 1);
+  const std::size_t shared = sizeof(float) * depth * block.y * band_column<Band>::sheet_size(strip);
+  stencil_kernel<Staging, Stencil, Band>
+      <<<blocks_for(teams, block.y), block, shared, launch.stream()>>>(plan, in, out);
 }
 
 template <stencil Stencil, staging Staging>
 void launch_stencil(staged_launch<Staging> launch, const grid_extents& grid, const float* in,
                     float* out) {
   using namespace stencil_tuning;
-  // Strips are equally wide, in whole warps if there are several.
-  const std::size_t strips = ceil_div(grid.cols, widest_strip);
-  const unsigned strip =
-      strips > 1 ? 32 * blocks_for(grid.cols, 32 * strips) : std::max<unsigned>(grid.cols, 4);
-  const dim3 block(strip, threads / strip);
-
-  const std::size_t bands = ceil_div(grid.rows, band);
-  const std::size_t steps = Stencil::reach > 0 ? grid.planes : bands;
-  const std::size_t teams_in_step = Stencil::reach > 0 ? strips * bands : strips;
-  const std::size_t wanted_teams =
-      std::size_t{block.y} * blocks_per_multiprocessor * launch.device().multiprocessors;
-  const std::size_t legs =
-      std::max(ceil_div(steps, Stencil::reach > 0 ? longest_leg_3d : longest_leg_2d),
-               wanted_teams / teams_in_step);
-  const stencil_plan plan{grid, strips, bands, blocks_for(steps, legs)};
-
-  const unsigned blocks = blocks_for(teams_in_step * ceil_div(steps, plan.leg), block.y);
-  const std::size_t shared_bytes = sizeof(float) * depth * block.y * sheet_size(strip);
-  stencil_kernel<Staging, Stencil><<<blocks, block, shared_bytes, launch.stream()>>>(plan, in, out);
+  const std::size_t narrowest = std::min(grid.rows, grid.cols);
+  if (narrowest < 3) {  // all of it is border
+    check(cudaMemsetAsync(out, 0, sizeof(float) * grid.cells(), launch.stream()));
+  } else if (narrowest <= thin) {
+    launch_bands<Stencil, short_band>(launch, grid, in, out);
+  } else {
+    launch_bands<Stencil, tall_band>(launch, grid, in, out);
+  }
 }
 
 }  // namespace tare::workloads::detail
