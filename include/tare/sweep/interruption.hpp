@@ -11,7 +11,7 @@ class interruption {
  public:
   interruption() {
     struct sigaction noting{};
-    noting.sa_handler = [](int number) { caught_ = number; };
+    noting.sa_handler = [](int number) { noted = number; };
     for (std::size_t index = 0; index < signals.size(); ++index) {
       sigaction(signals[index], nullptr, &before_[index]);
       if (before_[index].sa_handler != SIG_IGN) sigaction(signals[index], &noting, nullptr);
@@ -26,11 +26,11 @@ class interruption {
   }
 
   /// The signal that came, or 0.
-  static int caught() { return caught_; }
+  static int caught() { return noted; }
 
  private:
   static constexpr std::array signals{SIGINT, SIGTERM, SIGHUP};
-  static inline volatile std::sig_atomic_t caught_ = 0;
+  static inline volatile std::sig_atomic_t noted = 0;
   std::array<struct sigaction, signals.size()> before_{};
 };
 

@@ -133,18 +133,24 @@ class worker_pool {
       if (interruption::caught() == 0) poll(nullptr, 0, grace_ms);
       if (interruption::caught() != 0) return;
     }
-    if (staff.greeting() ? uuid_of(*staff.greeting()) != place.uuid : !staff.fault().empty()) {
-      return close(place, work);
+    const bool lost = !staff.fault().empty();
+    if (staff.greeting() ? uuid_of(*staff.greeting()) != place.uuid : lost) {
+      close(place, work);
+      return;
     }
-    if (!staff.fault().empty()) {
-      if (!result && !place.cases.empty()) result = lost_case(place, work);
-      if (result) work.events.trouble(case_name(*result) + ": " + report::status_text(*result));
-    }
-    if (result && !place.cases.empty()) {
-      work.events.finished(place.cases.front(), std::move(*result));
+    if (!place.cases.empty() && (result || lost)) {
+      const std::size_t index = place.cases.front();
       place.cases.pop_front();
+      if (!result) result = lost_case(index, place, work);
+      if (lost) work.events.trouble(case_name(*result) + ": " + report::status_text(*result));
+      // A worker that is given a device makes its context before it greets. So a GPU that stays
+      // broken closes the seat, and does not fail every case that is left.
+      if (lost && on_gpu(index, place, work)) {
+        place.device = staff.greeting()->context.devices.front().index;
+      }
+      work.events.finished(index, std::move(*result));
     }
-    if (!staff.fault().empty()) place.staff.reset();
+    if (lost) place.staff.reset();
   }
 
   /// A new worker did not get the GPU of the old one. Its cases are left to the others.
@@ -158,15 +164,18 @@ class worker_pool {
     place = {.closed = true};
   }
 
-  static case_result lost_case(const seat& place, const task& work) {
-    const std::size_t index = place.cases.front();
+  static bool on_gpu(std::size_t index, const seat& place, const task& work) {
+    return !place.uuid.empty() && !work.queue.cases().memory(index).on_host;
+  }
+
+  static case_result lost_case(std::size_t index, const seat& place, const task& work) {
     case_result result = work.queue.cases().named(index);
     result.status = status::failed;
     result.reason = place.staff->fault();
     result.step = place.staff->step();
     result.timer = work.timer;
     result.host = host_name();
-    if (!work.queue.cases().memory(index).on_host) result.device = place.uuid;
+    if (on_gpu(index, place, work)) result.device = place.uuid;
     return result;
   }
 
