@@ -72,6 +72,11 @@ class Faults(Sweep):
                   status=1)
         self.assertEqual(self.only_failure(2)["memory"], "standard")
 
+    def test_passes_run_in_the_worker(self):
+        self.tare(*HOST, "--tree", "--json", "r.json")
+        self.assertIsNotNone(self.cases()[0]["profile"])
+        self.assertEqual(self.results()["context"]["sweep"]["options"], ["--tree"])
+
     def test_printing_cannot_corrupt_results(self):
         for mode in (), ("--in-process",):
             run = self.tare(*HOST, *mode, *axes(i="0:2", bad=1, how="print"), "--json", "-")

@@ -122,7 +122,7 @@ class Resume(Sweep):
         self.refused(*GPU, *STUCK, saying="holds 3 cases of an unfinished run")
         for *change, saying in (
                 ("--cache", "warm", 'cache "cold", not "warm"'),
-                ("--iterations", "2", "iterations 1, not 2"),
+                ("--iterations", "2", "iterations 1, not 2"), ("--tree", "none, not --tree"),
                 ("-a", "i=9", "different selection"), ("--shard", "1/2", "shard 0/1, not 1/2")):
             self.refused(*GPU, *STUCK, *UNSTUCK, *change, saying=saying)
         self.refused(*GPU[2:], "-t", "wall", *STUCK, *UNSTUCK, saying="event, not wall")
