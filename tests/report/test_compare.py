@@ -56,7 +56,7 @@ class Compare(ProgramTest):
                          ([case()], [case(kernel=None, cycle=1)])):
             self.assert_refused(self.arguments(old, new), "nothing to compare")
         self.assert_refused(self.arguments([case(), host], [host]), "nothing on a GPU")
-        self.compare([host], [host], status=0)
+        self.assertIn("Neither run timed a GPU", self.compare([host], [host], status=0))
 
     def test_a_subset_compares_the_overlap_and_lists_the_rest(self):
         old, new = [case("a", cycle=1), case("b")], [case("c"), case("a")]

@@ -97,6 +97,12 @@ class Formats(ProgramTest):
         for form in ("table", "markdown", "html"):
             self.assertIn("pinned has the shortest life cycle, 0.50x", self.report(run, form))
 
+    def test_the_threads_study_compares_like_with_like(self):
+        run = run_of(*[case(time=n / threads, axes={"n": n, "threads": threads})
+                       for n in (1, 7) for threads in (1024, 256, 32)], study="threads")
+        self.assertIn("With 32 threads a block in place of 1024, the kernel takes 32.0x as long",
+                      self.report(run, "table"))
+
     def test_gbench(self):
         timed = case(time=2e-3, width=0.1)
         run = run_of(timed, case("cycle", cycle=1, kernel=None), stopped("a", "failed"),

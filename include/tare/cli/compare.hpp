@@ -40,7 +40,7 @@ inline int compare(const compare_request& asked) {
       return report::tally(run) + (run.cases.empty() ? "" : ", from " + case_name(run.cases[0]));
     };
     throw input_error(std::string("nothing to compare: ") +
-                      (found.lost_gpu ? "the new run timed nothing on a GPU"
+                      (found.lost_gpu() ? "the new run timed nothing on a GPU"
                                       : "no case has a time in both runs") +
                       " (old: " + describe(before) + "; new: " + describe(after) + ")");
   }

@@ -67,23 +67,33 @@ inline study_report modes_study(const results& run) {
   return {.conclusion = "On average, " + text::join(findings, "; ") + ".", .tables = {summary}};
 }
 
+/// Compares the last number of threads with the first, all else being equal.
 inline study_report threads_study(const results& run) {
-  const case_list timed =
-      cases_where(all_cases(run), [](const case_result& r) { return r.kernel.has_value(); });
-  const auto threads_of = [](const case_result& result) {
-    const axis_value* threads = find_axis(result.axes, "threads");
-    return threads != nullptr ? to_text(*threads) : "";
+  const case_list timed = cases_where(all_cases(run), [](const case_result& r) {
+    return detail::kernel_median(r) > 0 && r.memory != "host" &&
+           find_axis(r.axes, "threads") != nullptr;
+  });
+  if (timed.empty()) return {};
+  const auto all_but_threads = [](const case_result& result) {
+    std::string rest = result.workload;
+    for (const auto& axis : result.axes) rest += axis.name == "threads" ? "" : " " + to_text(axis);
+    return rest;
   };
+  const auto points = group_by(group_by(timed, all_but_threads).front().cases, point_name);
+  if (points.size() < 2) return {};
   std::vector<std::string> findings;
-  for (const auto& [memory, cases] : group_by(timed, &case_result::memory)) {
-    if (cases.size() < 2 || memory == "host") continue;
-    const double ratio =
-        detail::kernel_median(*cases.back()) / detail::kernel_median(*cases.front());
-    findings.push_back(ratio_text(ratio) + " as long under " + memory);
+  for (const case_result* first : points.front().cases) {
+    const case_result* last = under_policy(points.back().cases, first->memory);
+    if (last == nullptr) continue;
+    findings.push_back(ratio_text(last->kernel->median / first->kernel->median) +
+                       " as long under " + first->memory);
   }
   if (findings.empty()) return {};
-  return {.conclusion = "With " + threads_of(*timed.back()) + " threads a block in place of " +
-                        threads_of(*timed.front()) + ", the kernel takes " + text::join(findings) +
+  const auto threads_of = [](const case_group& point) {
+    return to_text(*find_axis(point.cases.front()->axes, "threads"));
+  };
+  return {.conclusion = "With " + threads_of(points.back()) + " threads a block in place of " +
+                        threads_of(points.front()) + ", the kernel takes " + text::join(findings) +
                         "."};
 }
 

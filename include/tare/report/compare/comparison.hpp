@@ -50,14 +50,17 @@ struct comparison {
   std::vector<listed_case> broken{};   ///< were ok, and are failed, skipped or unverified
   std::vector<listed_case> missing{};  ///< the old run has them, or one of their times, alone
   std::vector<listed_case> added{};    ///< were not in the old run, or were not ok there
-  bool lost_gpu = false;               ///< the old run timed a GPU, and the new one did not
+  bool gpu_before = false;             ///< the old run timed something on a GPU
+  bool gpu_after = false;
+
+  [[nodiscard]] bool lost_gpu() const { return gpu_before && !gpu_after; }
 
   [[nodiscard]] std::size_t count(stats::verdict which) const {
     return static_cast<std::size_t>(std::ranges::count(times, which, &compared_time::verdict));
   }
 
   /// Whether there is enough in common to pass or fail on.
-  [[nodiscard]] bool overlaps() const { return !broken.empty() || (!times.empty() && !lost_gpu); }
+  [[nodiscard]] bool overlaps() const { return !broken.empty() || (!times.empty() && !lost_gpu()); }
 
   [[nodiscard]] bool passes() const {
     return overlaps() && broken.empty() && count(stats::verdict::slower) == 0 &&
@@ -123,7 +126,7 @@ inline bool timed_a_gpu(const results& run) {
 inline comparison compare(const results& before, const results& after,
                           const compare_options& options) {
   comparison found{.options = options,
-                   .lost_gpu = detail::timed_a_gpu(before) && !detail::timed_a_gpu(after)};
+                   .gpu_before = detail::timed_a_gpu(before), .gpu_after = detail::timed_a_gpu(after)};
   std::unordered_map<std::string, std::vector<std::size_t>> unmatched;
   for (std::size_t at = after.cases.size(); at-- > 0;) {
     unmatched[detail::match_key(after.cases[at])].push_back(at);

@@ -105,6 +105,9 @@ inline document comparison_report(const comparison& found, const run_context& be
                   .closing = "The intervals allow for noise between runs, and hold for all " +
                              std::to_string(found.times.size()) +
                              " times at once with 95% confidence."};
+  if (!found.gpu_before && !found.gpu_after) {
+    report.opening.emplace_back("Neither run timed a GPU: these are times of the CPU references.");
+  }
   detail::add_change_lines(report.opening, before, after);
   const auto add = [&](table shown, bool folded) {
     const std::size_t rows = shown.rows.size() - 1;
