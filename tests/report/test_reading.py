@@ -89,7 +89,7 @@ class Reading(ProgramTest):
 
     def test_limits(self):
         self.refused(b"[" * 1_000_000, "more than 64 levels")
-        self.refused(run_of(case(values={str(at): 1 for at in range(5000)})), "4096 names")
+        self.refused(run_of(case(values={str(at): 1 for at in range(5000)})), "1024 names")
         with open(self.file(b""), "wb") as sparse:
             sparse.truncate(17 << 30)
         self.assert_refused(["report", sparse.name], "larger than 16.0 GiB")

@@ -41,7 +41,7 @@ inline int compare(const compare_request& asked) {
     };
     throw input_error(std::string("nothing to compare: ") +
                       (found.lost_gpu() ? "the new run timed nothing on a GPU"
-                                      : "no case has a time in both runs") +
+                                        : "no case has a time in both runs") +
                       " (old: " + describe(before) + "; new: " + describe(after) + ")");
   }
   const report::document said = report::comparison_report(

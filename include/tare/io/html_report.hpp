@@ -88,9 +88,8 @@ inline json drawn_tree(const std::string& name, const profile& recorded) {
     drawn["device"] = write(node.device);
     drawn["each"] = write(std::vector{node.min, node.mean, node.max, node.deviation()});
   }
-  std::vector<std::string> findings;
+  std::vector<std::string> findings = report::summary_lines(recorded);
   for (const auto& each : recorded.findings) findings.push_back(each.text);
-  findings.insert(findings.end(), recorded.notes.begin(), recorded.notes.end());
   json drawn = roomy_object();
   drawn["name"] = name;
   drawn["nodes"] = std::move(nodes);
@@ -148,8 +147,12 @@ inline std::string html_report(const results& run) {
   for (const auto& each : report::cache_curves_of(run)) detail::add_cache_curves(curves, each);
   for (const auto& result : run.cases) {
     if (result.status == status::ok) cases.add(detail::drawn_case(result));
-    if (result.profile && !result.profile->tree.empty()) {
-      trees.add(detail::drawn_tree(case_name(result), *result.profile));
+    if (!result.profile) continue;
+    trees.add(detail::drawn_tree(case_name(result), *result.profile));
+    const profile without_tree{.spans = result.profile->spans, .log = result.profile->log};
+    for (auto& each : report::profile_tables(without_tree)) {
+      each.title = case_name(result) + ": " + each.title;
+      tables.add(detail::drawn_table(each));
     }
   }
   return report::html::page(run.context, content,

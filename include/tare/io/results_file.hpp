@@ -25,7 +25,7 @@ inline constexpr int results_format = 1;
 inline constexpr std::uintmax_t largest_results_file = std::uintmax_t{16} << 30U;
 
 /// Each policy, axis, value and counter is a column of every row in some report.
-inline constexpr std::size_t most_names = 4096;
+inline constexpr std::size_t most_names = 1024;
 
 /// Strict JSON, one case to a line.
 inline std::string results_text(const results& run) {

@@ -64,7 +64,7 @@ inline std::string table_lines(const table& content, const std::vector<std::size
     std::string line;
     for (std::size_t column = 0; column < last; ++column) {
       const bool key = column < content.key_columns;
-      if (!key && column < first) continue;
+      if (!key) column = std::max(column, first);
       const std::size_t width = text::width(row[column]);
       const std::string padding(std::max(widths[column], width) - width, ' ');
       line.append(column_gap, ' ').append(key ? row[column] + padding : padding + row[column]);

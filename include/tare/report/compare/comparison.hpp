@@ -126,7 +126,8 @@ inline bool timed_a_gpu(const results& run) {
 inline comparison compare(const results& before, const results& after,
                           const compare_options& options) {
   comparison found{.options = options,
-                   .gpu_before = detail::timed_a_gpu(before), .gpu_after = detail::timed_a_gpu(after)};
+                   .gpu_before = detail::timed_a_gpu(before),
+                   .gpu_after = detail::timed_a_gpu(after)};
   std::unordered_map<std::string, std::vector<std::size_t>> unmatched;
   for (std::size_t at = after.cases.size(); at-- > 0;) {
     unmatched[detail::match_key(after.cases[at])].push_back(at);

@@ -196,7 +196,7 @@ function callTree({name, nodes, findings}) {
     if (node.depth < 3 && (room -= node.children.length) >= 0) fold.open = !!fill();
     return fold;
   };
-  return card(name, el('b', {}, line('div', 0, '', ['', 'host', 'of run', 'device', 'calls', 'min', 'mean',
+  return card(name, nodes.length && el('b', {}, line('div', 0, '', ['', 'host', 'of run', 'device', 'calls', 'min', 'mean',
                                              'max', 'deviation'])),
               paged(el('div', {}), path[0].children, 100, branch),
               el('ul', {}, findings.map(text => el('li', {}, text))));
