@@ -10,6 +10,7 @@
 
 namespace {
 
+using tare::workloads::gemm;
 using tare::workloads::gemm_problem;
 
 struct cublas_gemm : gemm_problem {
@@ -28,19 +29,20 @@ struct cublas_gemm : gemm_problem {
     const auto across = static_cast<std::int64_t>(size.columns);
     const auto terms = static_cast<std::int64_t>(size.inner);
     peers::check(cublasSgemm_64(library.get(), CUBLAS_OP_N, CUBLAS_OP_N, across,
-                                static_cast<std::int64_t>(size.rows), terms, &scale, b.data(),
-                                across, a.data(), terms, &scale, c.data(), across));
+                                static_cast<std::int64_t>(size.rows), terms, &factor, b.data(),
+                                across, a.data(), terms, &factor, c.data(), across));
   }
 };
 
 }  // namespace
 
 // clang-format off
-TARE_REGISTER(tare::workloads::gemm, tare::policies<tare::standard, tare::async>)
+TARE_REGISTER(gemm, tare::policies<tare::standard, tare::async>)
     .axis("n", &gemm_problem::n).at_least(1).sizes(gemm_problem::sizes)
     .axis("rows", &gemm_problem::rows).at_least(1)
     .axis("cols", &gemm_problem::cols).at_least(1)
-    .axis("inner", &gemm_problem::inner).at_least(1);
+    .axis("inner", &gemm_problem::inner).at_least(1)
+    .axis("tile", &gemm::tile).at_most(gemm::last_tile).tuning();
 TARE_REGISTER(cublas_gemm)
     .axis("n", &gemm_problem::n).at_least(1).sizes(gemm_problem::sizes)
     .axis("rows", &gemm_problem::rows).at_least(1)

@@ -2,12 +2,13 @@
 
 #include <tare/workloads/gemm.cuh>
 
-using tare::workloads::gemm_problem;
+using tare::workloads::gemm;
 
 // clang-format off
-TARE_REGISTER(tare::workloads::gemm, tare::study_policies)
-    .axis("n", &gemm_problem::n).at_least(1).sizes(gemm_problem::sizes)
-    .axis("rows", &gemm_problem::rows).at_least(1)
-    .axis("cols", &gemm_problem::cols).at_least(1)
-    .axis("inner", &gemm_problem::inner).at_least(1);
+TARE_REGISTER(gemm, tare::study_policies)
+    .axis("n", &gemm::n).at_least(1).sizes(gemm::sizes)
+    .axis("rows", &gemm::rows).at_least(1)
+    .axis("cols", &gemm::cols).at_least(1)
+    .axis("inner", &gemm::inner).at_least(1)
+    .axis("tile", &gemm::tile).at_most(gemm::last_tile).tuning();
 // clang-format on

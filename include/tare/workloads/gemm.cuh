@@ -10,31 +10,28 @@
 #include <tare/workloads/gemm/check.hpp>
 #include <tare/workloads/gemm/kernel.cuh>
 #include <tare/workloads/gemm/reference.hpp>
+#include <tare/workloads/transfer/extents.hpp>
 
 namespace tare::workloads {
 
-/// C <- 1.1 A B + 1.1 C over row-major floats: all of the workload but its `run`.
-struct gemm_problem {
+/// C <- 1.1 A B + 1.1 C, where C is `rows` by `cols`: all of a workload but its `run`.
+struct gemm_problem : detail::matrix_extents {
   /// `n` in each size class.
   static constexpr std::array<std::uint64_t, 6> sizes{512, 1024, 4096, 8192, 16384, 32768};
+  static constexpr float factor = detail::factor;
 
-  static constexpr float scale = detail::gemm_scale;
-
-  std::size_t n = 1024;
-  std::optional<std::size_t> rows{};   ///< of A and C; `n` unless set
-  std::optional<std::size_t> cols{};   ///< of B and C
-  std::optional<std::size_t> inner{};  ///< columns of A and rows of B
+  std::optional<std::size_t> inner{};  ///< the columns of A and rows of B; `n` unless given
 
   [[nodiscard]] detail::gemm_extents extents() const {
-    return {rows.value_or(n), cols.value_or(n), inner.value_or(n)};
+    return {height(), width(), inner.value_or(n)};
   }
 
+  void prepare() const { detail::require_extents({height(), width(), extents().inner}); }
   [[nodiscard]] auto buffers() const {
     const auto size = extents();
     return std::tuple{in<float>(size.rows * size.inner), in<float>(size.inner * size.columns),
                       inout<float>(size.rows * size.columns)};
   }
-
   [[nodiscard]] tare::work work() const {
     const auto size = extents();
     const std::size_t results = size.rows * size.columns;
@@ -45,7 +42,6 @@ struct gemm_problem {
   void reference(span<const float> a, span<const float> b, span<float> c) const {
     detail::gemm_reference(extents(), a.data(), b.data(), c.data());
   }
-
   void verify(span<const float> a, span<const float> b, changed<float> c) const {
     detail::gemm_check(extents(), a.data(), b.data(), c).run();
   }
@@ -54,12 +50,22 @@ struct gemm_problem {
 /// The product in true FP32, on the FMA units.
 struct gemm : gemm_problem {
   static constexpr auto name = "gemm";
+  static constexpr std::size_t last_tile = std::tuple_size_v<detail::tile_shapes> - 1;
+
+  /// A block's part of C: 0 is 64 by 128, 1 is 64 by 16, 2 is 16 by 64, and 3 is 4 by 4. Unless it
+  /// is given, the extents decide.
+  std::optional<std::size_t> tile{};
+
+  [[nodiscard]] detail::gemm_plan set_up(launch where, span<const float> /*a*/,
+                                         span<const float> /*b*/, span<float> /*c*/) const {
+    return plan_gemm(detail::tile_shapes{}, extents(), where.device().multiprocessors, tile);
+  }
 
   template <staging Staging>
-  void run(staged_launch<Staging> where, span<const float> a, span<const float> b,
-           span<float> c) const {
-    detail::launch_cheapest<Staging>(detail::gemm_shapes{}, where, extents(), a.data(), b.data(),
-                                     c);
+  void run(staged_launch<Staging> where, const detail::gemm_plan& plan, span<const float> a,
+           span<const float> b, span<float> c) const {
+    detail::launch_gemm<Staging>(detail::tile_shapes{}, plan, where.stream(), extents(), a.data(),
+                                 b.data(), c);
   }
 };
 

@@ -11,7 +11,6 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <vector>
 
 #include <tare/cuda/random.hpp>
@@ -25,7 +24,7 @@ namespace tare::workloads::detail {
 /// `inner` / 20 epsilons. This is 40 times that, with room for the last few operations. TF32 is
 /// off by more up to an `inner` of some 100,000.
 inline double gemm_tolerance(std::size_t inner) {
-  return 2 * static_cast<double>(inner + 4) * std::numeric_limits<float>::epsilon();
+  return 2 * static_cast<double>(inner + 4) * epsilon;
 }
 
 class gemm_check {
@@ -79,7 +78,7 @@ class gemm_check {
 
   [[nodiscard]] std::vector<double> band_sums_of_b() const {
     std::vector<double> sums(size_.inner * bands_);
-    parallel_for(sums.size(), gemm_terms_per_thread / band_width_,
+    parallel_for(sums.size(), terms_per_thread / band_width_,
                  [&](std::size_t at, std::size_t last) {
                    for (; at < last; ++at) sums[at] = band_sum(b_, at / bands_, at % bands_);
                  });

@@ -4,9 +4,6 @@
 
 namespace tare::workloads::detail {
 
-/// Both factors of C <- 1.1 A B + 1.1 C.
-inline constexpr float gemm_scale = 1.1F;
-
 /// A is `rows` by `inner`, B is `inner` by `columns`, and C is `rows` by `columns`.
 struct gemm_extents {
   std::size_t rows = 0;

@@ -3,8 +3,10 @@
 // The tile shapes of the gemm kernel, and the choice among them.
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <limits>
+#include <optional>
 #include <tuple>
 
 #include <tare/cuda/launch.hpp>
@@ -13,60 +15,107 @@
 namespace tare::workloads::detail {
 
 /// A block's threads form a grid over its tile of C, and each keeps some elements in registers.
-template <unsigned Rows, unsigned Columns, unsigned RowsEach, unsigned ColumnsEach, unsigned Step,
-          unsigned Resident, unsigned Percent>
-struct gemm_shape {
+/// `Layers` such grids take turns at the terms.
+template <unsigned Rows, unsigned Columns, unsigned Each, unsigned Layers = 1>
+struct thread_grid {
   static constexpr unsigned rows = Rows;
   static constexpr unsigned columns = Columns;
-  static constexpr unsigned rows_each = RowsEach;        ///< a multiple of 4
-  static constexpr unsigned columns_each = ColumnsEach;  ///< a multiple of 4
-  static constexpr unsigned step = Step;                 ///< terms that are staged at once
-  static constexpr unsigned resident = Resident;         ///< blocks on a multiprocessor
-  static constexpr unsigned percent = Percent;           ///< of the FP32 peak, on a large product
-
-  static constexpr unsigned threads_down = rows / rows_each;
-  static constexpr unsigned threads_across = columns / columns_each;
-  static constexpr unsigned threads = threads_down * threads_across;
-  /// A loop of 1024 multiply-adds stays in the instruction cache; one of 2048 does not.
-  static constexpr unsigned unrolled = 1024 / (rows_each * columns_each);
+  static constexpr unsigned each = Each;  ///< the edge of one thread's square of elements
+  static constexpr unsigned threads_down = rows / each;
+  static constexpr unsigned threads_across = columns / each;
+  static constexpr unsigned layers = Layers;
+  static constexpr unsigned threads_in_layer = threads_down * threads_across;
+  static constexpr unsigned threads = threads_in_layer * layers;
 };
 
+/// Shared memory is read four floats at a time, and layers are joined within one warp.
 template <class S>
-concept tile_shape = S::rows_each % 4 == 0 && S::columns_each % 4 == 0;
+concept tile_shape = S::each % 4 == 0 && S::step % 8 == 0 && (S::layers == 1 || S::threads == 32);
 
-using gemm_shapes =
-    std::tuple<gemm_shape<128, 128, 8, 8, 16, 2, 75>, gemm_shape<64, 64, 8, 8, 16, 6, 60>,
-               gemm_shape<32, 32, 8, 4, 16, 16, 40>>;
+/// For most products.
+struct full_tile : thread_grid<64, 128, 8> {
+  /// The terms that are staged at once. Their 1024 multiply-adds stay in the instruction cache; a
+  /// loop of 2048 is 8% slower.
+  static constexpr unsigned step = 16;
+  /// The blocks that share a multiprocessor. Four would leave a thread 128 registers, too few for
+  /// the compiler to keep operands in different banks.
+  static constexpr unsigned resident = 3;
+  /// A multiprocessor's cycles for one term of one tile, measured on sm_90.
+  static constexpr double cycles = 86;
+};
 
-/// The fixed cost of a block, and the extra cost of one that adds atomically, in terms of a sum.
-inline constexpr std::size_t gemm_block_cost = 32;
-inline constexpr std::size_t gemm_atomic_cost = 64;
+/// For few columns. Memory is the limit, so a step takes a whole cache line from each row of A.
+struct tall_tile : thread_grid<64, 16, 4> {
+  static constexpr unsigned step = 32;
+  static constexpr unsigned resident = 8;
+  static constexpr double cycles = 23;
+};
 
-template <tile_shape Shape>
-std::size_t gemm_tiles(gemm_extents size) {
-  return ceil_div(size.rows, Shape::rows) * ceil_div(size.columns, Shape::columns);
-}
+/// For few rows, and for small products.
+struct flat_tile : thread_grid<16, 64, 4> {
+  static constexpr unsigned step = 32;
+  static constexpr unsigned resident = 8;
+  static constexpr double cycles = 18;
+};
+
+/// For a few long sums.
+struct deep_tile : thread_grid<4, 4, 4, 32> {
+  static constexpr unsigned step = 128;
+  static constexpr unsigned resident = 16;
+  static constexpr double cycles = 1.5;
+};
+
+using tile_shapes = std::tuple<full_tile, tall_tile, flat_tile, deep_tile>;
+
+/// What a block costs besides its terms, in terms for each thread: always, and when it adds
+/// atomically.
+inline constexpr std::size_t block_overhead = 12;
+inline constexpr std::size_t sliced_block_overhead = 36;
+/// The cycles of the extra launch that comes before sliced sums.
+inline constexpr double slicing_cycles = 3000;
+/// The kernel counts a slice's terms in an `int`.
+inline constexpr std::size_t longest_slice = std::size_t{1} << 30U;
 
 struct gemm_plan {
-  std::size_t slice = 0;                                  ///< terms of each sum that a block takes
-  double cost = std::numeric_limits<double>::infinity();  ///< to the busiest multiprocessor
+  std::size_t shape = 0;  ///< in `tile_shapes`
+  std::size_t tiles = 0;
+  std::size_t slice = 0;                                    ///< terms of each sum for one block
+  double cycles = std::numeric_limits<double>::infinity();  ///< of the busiest multiprocessor
 };
 
-/// The cheapest way to slice the sums under one shape.
+/// Tries the slices that give each multiprocessor one block, two, and so on up to three waves.
 template <tile_shape Shape>
-gemm_plan plan_gemm(gemm_extents size, std::size_t multiprocessors) {
-  const std::size_t tiles = gemm_tiles<Shape>(size);
+gemm_plan best_slicing(gemm_extents size, std::size_t multiprocessors) {
+  const std::size_t tiles =
+      ceil_div(size.rows, Shape::rows) * ceil_div(size.columns, Shape::columns);
   gemm_plan best;
-  for (std::size_t slices = std::max<std::size_t>(multiprocessors * Shape::resident / tiles, 1);
-       slices > 0; slices /= 2) {
-    const std::size_t slice = ceil_div(size.inner, slices * Shape::step) * Shape::step;
+  for (std::size_t wanted = 0; wanted <= 3 * Shape::resident; ++wanted) {
+    const std::size_t slices = std::max<std::size_t>(wanted * multiprocessors / tiles, 1);
+    const std::size_t slice =
+        std::min(ceil_div(size.inner, slices * Shape::step) * Shape::step, longest_slice);
+    const bool sliced = slice < size.inner;
     const std::size_t blocks = ceil_div(tiles * ceil_div(size.inner, slice), multiprocessors);
-    const std::size_t terms = slice + gemm_block_cost + (slice < size.inner ? gemm_atomic_cost : 0);
-    const double cost = static_cast<double>(std::max<std::size_t>(blocks, Shape::resident / 2)) *
-                        static_cast<double>(terms) * Shape::rows * Shape::columns / Shape::percent;
-    if (cost < best.cost) best = {slice, cost};
+    // Waits that no other block fills add about a quarter of a wave.
+    const double cycles =
+        (static_cast<double>(blocks) + Shape::resident / 4.0) * Shape::cycles *
+            static_cast<double>(slice +
+                                Shape::layers * (sliced ? sliced_block_overhead : block_overhead)) +
+        (sliced ? slicing_cycles : 0);
+    if (cycles < best.cycles) best = {.tiles = tiles, .slice = slice, .cycles = cycles};
   }
   return best;
+}
+
+/// The plan that should finish soonest, among those of one `shape` if that is given.
+template <tile_shape... Shapes>
+gemm_plan plan_gemm(std::tuple<Shapes...> /*shapes*/, gemm_extents size,
+                    std::size_t multiprocessors, std::optional<std::size_t> shape) {
+  const std::array plans{best_slicing<Shapes>(size, multiprocessors)...};
+  const auto soonest = std::ranges::min_element(plans, {}, &gemm_plan::cycles) - plans.begin();
+  const std::size_t chosen = shape.value_or(soonest);
+  gemm_plan plan = plans.at(chosen);
+  plan.shape = chosen;
+  return plan;
 }
 
 }  // namespace tare::workloads::detail

@@ -10,11 +10,9 @@
 #include <tare/cuda/launch.hpp>
 #include <tare/support/parallel.hpp>
 #include <tare/workloads/gemm/extents.hpp>
+#include <tare/workloads/transfer/terms.hpp>
 
 namespace tare::workloads::detail {
-
-/// Multiply-adds that are worth a thread.
-inline constexpr std::size_t gemm_terms_per_thread = std::size_t{1} << 18U;
 
 /// The part of A B that is summed at once: 16 KiB of doubles, which stay in the L1 cache.
 inline constexpr std::size_t patch_rows = 16;
@@ -48,7 +46,7 @@ template <std::floating_point T, sum_user Use>
 void for_each_sum(gemm_extents size, const float* a, const T* b, const Use& use) {
   const std::size_t across = ceil_div(size.columns, patch_columns);
   const std::size_t terms = patch_rows * std::min(patch_columns, size.columns) * size.inner;
-  parallel_for(ceil_div(size.rows, patch_rows) * across, gemm_terms_per_thread / terms,
+  parallel_for(ceil_div(size.rows, patch_rows) * across, terms_per_thread / terms,
                [&](std::size_t patch, std::size_t last) {
                  for (; patch < last; ++patch) {
                    sum_patch(size, a, b, patch / across * patch_rows,
@@ -58,7 +56,7 @@ void for_each_sum(gemm_extents size, const float* a, const T* b, const Use& use)
 }
 
 /// An element of C, from its element of A B and its earlier value.
-inline double gemm_result(double sum, double before) { return gemm_scale * (sum + before); }
+inline double gemm_result(double sum, double before) { return factor * (sum + before); }
 
 inline void gemm_reference(gemm_extents size, const float* a, const float* b, float* c) {
   for_each_sum(size, a, b, [&](std::size_t row, std::size_t column, double sum) {
