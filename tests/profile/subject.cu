@@ -4,6 +4,7 @@
 #include <cuda_runtime.h>
 #include <dlfcn.h>
 #include <nvtx3/nvToolsExt.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,6 +12,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
+#include <functional>
 #include <string>
 #include <thread>
 #include <vector>
@@ -116,22 +118,29 @@ void kokkos() {
   dlclose(tool);
 }
 
-/// A graph of two branches of one kernel, and one kernel after them.
-void replay_graph(cudaStream_t stream, cudaStream_t branch, long times) {
-  cudaEvent_t event = nullptr;
-  cudaEventCreate(&event);
+cudaGraphExec_t captured(cudaStream_t stream, const std::function<void()>& queue_work) {
   cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal);
-  cudaEventRecord(event, stream);
-  cudaStreamWaitEvent(branch, event);
-  spin<50><<<1, 1, 0, stream>>>();
-  spin<50><<<1, 1, 0, branch>>>();
-  cudaEventRecord(event, branch);
-  cudaStreamWaitEvent(stream, event);
-  nothing<<<1, 1, 0, stream>>>();
+  queue_work();
   cudaGraph_t graph = nullptr;
   cudaStreamEndCapture(stream, &graph);
   cudaGraphExec_t ready = nullptr;
   cudaGraphInstantiate(&ready, graph);
+  return ready;
+}
+
+/// A graph of two branches of one kernel, and one kernel after them.
+void replay_graph(cudaStream_t stream, cudaStream_t branch, long times) {
+  cudaEvent_t event = nullptr;
+  cudaEventCreate(&event);
+  cudaGraphExec_t ready = captured(stream, [&] {
+    cudaEventRecord(event, stream);
+    cudaStreamWaitEvent(branch, event);
+    spin<50><<<1, 1, 0, stream>>>();
+    spin<50><<<1, 1, 0, branch>>>();
+    cudaEventRecord(event, branch);
+    cudaStreamWaitEvent(stream, event);
+    nothing<<<1, 1, 0, stream>>>();
+  });
   const range replay("replay");
   for (long done = 0; done < times; ++done) cudaGraphLaunch(ready, stream);
   cudaStreamSynchronize(stream);
@@ -164,27 +173,44 @@ void work() {
   }
 }
 
-/// Prints the time of one of `count` launches or ranges, for comparing profilers.
+double now() {
+  std::timespec time{};
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+/// For overhead.py. Prints the seconds of one of `count` launches or ranges, the peak resident
+/// bytes, and the monotonic time.
 void time_loop(const std::string& scene, long count) {
-  const auto now = [] {
-    std::timespec time{};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
-  };
-  const auto loop = [&, launches = scene == "launch-loop"](long times) {
-    for (long done = 0; done < times; ++done) {
-      if (launches) {
-        nothing<<<1, 1>>>();
-      } else {
+  constexpr long batch = 1000;
+  cudaStream_t stream = nullptr;
+  cudaGraphExec_t replay = nullptr;
+  const auto queue_batch = [&, ranges_only = scene == "range-loop"] {
+    if (replay != nullptr) return static_cast<void>(cudaGraphLaunch(replay, stream));
+    for (long done = 0; done < batch; ++done) {
+      if (ranges_only) {
         const range each("one of many");
+      } else {
+        nothing<<<1, 1, 0, stream>>>();
       }
     }
-    if (launches) cudaDeviceSynchronize();
   };
-  loop(1000);
+  if (scene == "graph-loop") {
+    cudaStreamCreate(&stream);
+    replay = captured(stream, queue_batch);
+  }
+  const auto loop = [&](long times) {
+    for (long done = 0; done < times; done += batch) queue_batch();
+    if (scene != "range-loop") cudaDeviceSynchronize();
+  };
+  loop(batch);
   const double start = now();
   loop(count);
-  std::printf("%.1f ns each\n", (now() - start) / static_cast<double>(count));
+  const double end = now();
+  rusage used{};
+  getrusage(RUSAGE_SELF, &used);
+  std::printf("loop %g %ld %f\n", (end - start) / static_cast<double>(count), used.ru_maxrss * 1024,
+              end);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <semaphore.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <array>
@@ -81,8 +82,8 @@ struct channel {
 
 namespace detail {
 
-[[noreturn]] inline void channel_failure() {
-  throw std::system_error(errno, std::generic_category(), "cannot share memory for a profile");
+[[noreturn]] inline void channel_failure(int cause = errno) {
+  throw std::system_error(cause, std::generic_category(), "cannot share memory for a profile");
 }
 
 /// Never unmapped: a thread may write to it at any time, up to the end of its process.
@@ -103,6 +104,10 @@ struct own_channel {
 
   static const own_channel& get() {
     static const own_channel only = [] {
+      // Sizing it past `ulimit -f` would end the process by a signal.
+      if (rlimit most{}; getrlimit(RLIMIT_FSIZE, &most) == 0 && most.rlim_cur < sizeof(channel)) {
+        detail::channel_failure(EFBIG);
+      }
       const int descriptor = memfd_create("tare-profile", MFD_CLOEXEC);
       if (descriptor < 0 || ftruncate(descriptor, sizeof(channel)) != 0) detail::channel_failure();
       channel& made = detail::map_channel(descriptor);
