@@ -20,6 +20,7 @@
 #include <unordered_set>
 
 #include <tare/profile/cuda_source.hpp>
+#include <tare/support/concepts.hpp>
 
 #define TARE_HOOK extern "C" __attribute__((visibility("default")))
 
@@ -113,7 +114,7 @@ std::string text_of(const char* name) { return name != nullptr ? name : ""; }
 std::string text_of(const wchar_t* name) {
   std::string bytes;
   for (; name != nullptr && *name != 0; ++name) {
-    const auto point = static_cast<std::uint32_t>(*name);
+    const std::uint32_t point = std::char_traits<wchar_t>::to_int_type(*name);
     unsigned more = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
     bytes += static_cast<char>(more == 0 ? point : 0xff80U >> more | point >> 6 * more);
     while (more-- > 0) bytes += static_cast<char>(0x80U | (point >> 6 * more & 0x3fU));

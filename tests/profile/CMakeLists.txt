@@ -1,6 +1,5 @@
 tare_test(profile SOURCES tree.cpp text.cpp)
-target_compile_definitions(test_profile PRIVATE
-  "CAPTURED_EVENTS=\"${CMAKE_CURRENT_SOURCE_DIR}/captured.txt\"")
+set_tests_properties(profile PROPERTIES WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 
 add_executable(profile_subject subject.cu)
 target_link_libraries(profile_subject PRIVATE tare::tare)

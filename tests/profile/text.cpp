@@ -21,7 +21,7 @@ tare::profile built_from(const std::vector<held_event>& events) {
 }  // namespace
 
 TEST_CASE("the records of `profile_subject work`, captured on an H200") {
-  std::ifstream file(CAPTURED_EVENTS);
+  std::ifstream file("captured.txt");
   auto events = read_events(file);
   const auto recorded = built_from(events);
   for (const auto& [path, calls] : std::initializer_list<std::pair<const char*, std::size_t>>{

@@ -2,7 +2,9 @@
 
 // A profile in a results file. Its tree is a flat list with depths, so a deep one nests no JSON.
 
+#include <cstddef>
 #include <memory>
+#include <string>
 #include <tuple>
 
 #include <tare/io/json.hpp>
@@ -81,12 +83,14 @@ struct codec<std::shared_ptr<const profile>> {
  private:
   /// Reports follow depths and indices without checking them.
   static void validate(const profile& recorded) {
+    constexpr std::size_t deepest = 1000;  // each level lengthens every line below it
     const auto& tree = recorded.tree;
     for (std::size_t index = 0; index < tree.size(); ++index) {
       const std::size_t depth = tree[index].depth;
       if (index == 0 ? depth != 0 : depth == 0 || depth > tree[index - 1].depth + 1) {
         throw input_error("node " + std::to_string(index) + " of a call tree has no parent");
       }
+      if (depth > deepest) throw input_error("a call tree is more than 1000 levels deep");
     }
     if (!recorded.log) return;
     for (const auto& launch : recorded.log->launches) {

@@ -125,8 +125,8 @@ class cuda_source {
     unsigned& depth = this_thread().depth;
     if (call.callbackSite == CUPTI_API_ENTER) {
       if (depth++ == 0) sender::send(event_kind::enter_call, 0, plain_call_name(call.functionName));
-    } else if (depth > 0 && --depth == 0) {
-      sender::send(event_kind::leave_call, call.correlationId);
+    } else if (depth > 0) {
+      if (--depth == 0) sender::send(event_kind::leave_call, call.correlationId);
     }
   }
 

@@ -4,7 +4,6 @@
 
 #include <sys/resource.h>
 
-#include <array>
 #include <atomic>
 #include <csignal>
 #include <filesystem>
@@ -15,6 +14,7 @@
 #include <tare/profile/channel.hpp>
 #include <tare/support/error.hpp>
 #include <tare/support/process.hpp>
+#include <tare/support/signal_guard.hpp>
 
 namespace tare::profiling {
 
@@ -39,24 +39,7 @@ inline std::string find_injection_library(const std::string& named) {
 /// While it lives, a signal that would end this process goes to the child, whose end is reported.
 class signal_relay {
  public:
-  signal_relay() {
-    struct sigaction relay{};
-    relay.sa_sigaction = pass_on;
-    relay.sa_flags = SA_SIGINFO | SA_RESTART;
-    for (std::size_t index = 0; index < relayed.size(); ++index) {
-      sigaction(relayed[index], nullptr, &before_[index]);
-      // One that is ignored stays so, for the child to inherit.
-      if (before_[index].sa_handler != SIG_IGN) sigaction(relayed[index], &relay, nullptr);
-    }
-  }
-  signal_relay(const signal_relay&) = delete;
-  signal_relay& operator=(const signal_relay&) = delete;
-  ~signal_relay() {
-    child = 0;
-    for (std::size_t index = 0; index < relayed.size(); ++index) {
-      sigaction(relayed[index], &before_[index], nullptr);
-    }
-  }
+  ~signal_relay() { child = 0; }
 
   static void aim_at(pid_t process) {
     child = process;
@@ -64,7 +47,6 @@ class signal_relay {
   }
 
  private:
-  static constexpr std::array relayed{SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
   static inline std::atomic<pid_t> child{0};
   static inline std::atomic<int> held{0};  ///< one that came before there was a child
 
@@ -77,7 +59,8 @@ class signal_relay {
     }
   }
 
-  std::array<struct sigaction, relayed.size()> before_{};
+  tare::detail::signal_guard guard_{
+      {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2}, pass_on, SA_RESTART};
 };
 
 /// Runs a command to its end. It and its children send their events to this process's channel.

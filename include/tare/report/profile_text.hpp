@@ -122,9 +122,10 @@ inline table launch_table(const launch_log& log) {
       {{"kernel", "start", "duration", "grid", "block", "registers", "shared", "stream"}}};
   for (const auto& launch : log.launches) {
     content.rows.push_back(
-        {log.kernels.at(launch.kernel).name, text::time(launch.start), text::time(launch.duration),
-         extent_text(launch.grid), extent_text(launch.block), std::to_string(launch.registers),
-         std::to_string(launch.shared_bytes) + " B", std::to_string(launch.stream)});
+        {log.kernels.at(launch.kernel).name, text::fixed(launch.start * 1e3, 3) + " ms",
+         text::time(launch.duration), extent_text(launch.grid), extent_text(launch.block),
+         std::to_string(launch.registers), std::to_string(launch.shared_bytes) + " B",
+         std::to_string(launch.stream)});
   }
   return content;
 }
