@@ -24,7 +24,7 @@ struct alignas(float4) gemm_panels {
 };
 
 /// The column of a tile that lies at a place in `gemm_panels::b`. Within each run of 32 places,
-/// four that are adjacent hold columns that are 8 apart.
+/// four that are adjacent hold columns that are 8 apart; narrower tiles have shorter runs.
 template <tile_shape Shape>
 __device__ constexpr unsigned column_at(unsigned place) {
   constexpr unsigned apart = Shape::threads_across < 8 ? Shape::threads_across : 8;

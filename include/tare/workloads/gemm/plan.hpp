@@ -95,12 +95,13 @@ gemm_plan best_slicing(gemm_extents size, std::size_t multiprocessors) {
         std::min(ceil_div(size.inner, slices * Shape::step) * Shape::step, longest_slice);
     const bool sliced = slice < size.inner;
     const std::size_t blocks = ceil_div(tiles * ceil_div(size.inner, slice), multiprocessors);
-    // Waits that no other block fills add about a quarter of a wave.
+    // Each wave, full or not, adds waits as long as a quarter of a full one. That leans towards
+    // full waves, which plain loads need in order to hide their latency.
+    const std::size_t quarters = 4 * blocks + ceil_div(blocks, Shape::resident) * Shape::resident;
+    const std::size_t terms =
+        slice + Shape::layers * (sliced ? sliced_block_overhead : block_overhead);
     const double cycles =
-        (static_cast<double>(blocks) + Shape::resident / 4.0) * Shape::cycles *
-            static_cast<double>(slice +
-                                Shape::layers * (sliced ? sliced_block_overhead : block_overhead)) +
-        (sliced ? slicing_cycles : 0);
+        static_cast<double>(quarters * terms) / 4 * Shape::cycles + (sliced ? slicing_cycles : 0);
     if (cycles < best.cycles) best = {.tiles = tiles, .slice = slice, .cycles = cycles};
   }
   return best;
