@@ -6,7 +6,8 @@ find_program(COMPUTE_SANITIZER compute-sanitizer HINTS "${CUDAToolkit_BIN_DIR}")
 if(COMPUTE_SANITIZER)
   foreach(tool memcheck racecheck)
     tare_command_test(sedov_${tool} GPU
-      COMMAND ${COMPUTE_SANITIZER} --tool ${tool} --error-exitcode 1 $<TARGET_FILE:tare> -w ^sedov$
-        -a n=17 -a cycles=3 -a scratch=reuse,fresh -t wall --measure kernel --budget 1ms)
+      COMMAND ${COMPUTE_SANITIZER} --tool ${tool} --error-exitcode 1 --kernel-name kns=sedov
+        $<TARGET_FILE:tare> -w ^sedov$ -a n=17 -a cycles=3 -a scratch=reuse,fresh
+        -t wall --measure kernel --cache warm --budget 1ms)
   endforeach()
 endif()

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <concepts>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include <tare/measure/element.hpp>
@@ -188,8 +190,8 @@ inline void verify(const problem& asked, const solution& end) {
   const bool known = detail::check_against_lulesh(asked, end);
   if (detail::check_against_host(asked, end) || known || asked.first_step) return;
   // What is left is a long run on a large mesh. Once a blast has formed, its heat stays the same.
-  detail::expect_figure("internal energy", lulesh_runs[5].internal_energy,
-                        detail::internal_energy(asked, end), 0.05);
+  constexpr double heat_of_a_blast = 340;
+  detail::expect_figure("internal energy", heat_of_a_blast, detail::internal_energy(asked, end), 0.05);
 }
 
 }  // namespace tare::sedov

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdlib>
 
 #include <tare/cuda/check.hpp>
 #include <tare/cuda/launch.hpp>
@@ -51,7 +50,9 @@ inline int resident_blocks(const device_info& device) {
   return each * device.multiprocessors;
 }
 
-/// With temporaries that are reused, this only queues work.
+/// With temporaries that are reused, this only queues work. One launch for all cycles is the faster
+/// for a small mesh, and the only way to queue a number of cycles that is large or not yet known.
+/// Otherwise a launch for each phase is, since the first two then need fewer registers.
 inline void solve_on_device(cudaStream_t stream, int resident, arrays run, const problem& asked,
                             temporaries policy) {
   // A stream takes about 1000 launches before it makes the host wait.
@@ -60,7 +61,7 @@ inline void solve_on_device(cudaStream_t stream, int resident, arrays run, const
 
   const device_solver on{stream, asked.cycles};
   const bool small = run.mesh.bricks.size() <= resident;
-  if (!getenv("COOP") && (getenv("LAUNCH") || !small) && asked.cycles > 0 && asked.cycles <= most_queued_cycles) {
+  if (!small && asked.cycles > 0 && asked.cycles <= most_queued_cycles) {
     return run_cycles(on, run, asked, policy);
   }
   {

@@ -29,10 +29,7 @@ class host_solver {
   }
 
   static void strain(const arrays& run) {
-    each(run.mesh.elements.size(), nodes_per_thread, [&](int number) {
-      const point at = run.mesh.elements.locate(number);
-      strain_element(run, at, motion_of(run.nodes, run.mesh.nodes, at));
-    });
+    each(run.mesh.elements.size(), nodes_per_thread, [&](int number) { strain_element(run, run.mesh.elements.locate(number)); });
   }
 
   static void update(const arrays& run) {
@@ -46,7 +43,7 @@ class host_solver {
  private:
   // A few tenths of a millisecond of work, against the 30 µs that a thread takes to start.
   static constexpr std::size_t nodes_per_thread = 8192;
-  static constexpr std::size_t bricks_per_thread = 8;
+  static constexpr std::size_t bricks_per_thread = 16;
 
   template <std::invocable<int> Work>
   static void each(int count, std::size_t grain, const Work& work) {
@@ -69,9 +66,7 @@ class host_solver {
       const point within = brick_elements().locate(number);
       const point at = origin + within;
       if (!run.mesh.elements.holds(at)) continue;
-      const element_update update =
-          update_element(run, at, read_element(run, at), motion_of(run.nodes, run.mesh.nodes, at),
-                         run.progress->step);
+      const element_update update = update_element(run, at, run.progress->step);
       for (int corner = 0; corner < 8; ++corner) {
         vec3& sum = forces[brick_nodes().number(within + offset_of(corner))];
         sum = sum + update.forces[corner];

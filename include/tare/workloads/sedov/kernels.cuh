@@ -10,56 +10,25 @@ namespace tare::sedov {
 
 inline constexpr int block_threads = brick_elements().size();
 
-#ifndef UB
-#define UB 2
-#endif
-#ifndef SB
-#define SB 4
-#endif
-#ifndef MB
-#define MB 3
-#endif
-inline constexpr int update_blocks_per_multiprocessor = UB;
+// Blocks on a multiprocessor. The update needs the 168 registers that three leave it: with 128 it
+// spills, and takes a sixth longer. The other two phases wait for memory.
+inline constexpr int resident_update_blocks = 3;
+inline constexpr int resident_light_blocks = 6;
 
 namespace detail {
 
 inline constexpr int warp_threads = 32;
-inline constexpr int tile_nodes = brick_nodes().size();
-inline constexpr int tile_rounds = (tile_nodes + block_threads - 1) / block_threads;
-
-/// Brings a brick's nodes to shared memory. A barrier must follow. Past the mesh, the outermost
-/// nodes stand in, so that no load waits behind a branch.
-__device__ inline field<node> load_tile(const arrays& run, const point& origin) {
-  __shared__ double storage[field<node>::doubles_for(tile_nodes)];
-  const field<node> tile(storage, tile_nodes);
-  node loaded[tile_rounds];
-  for (int round = 0; round < tile_rounds; ++round) {
-    const unsigned slot = min(round * block_threads + threadIdx.x, tile_nodes - 1);
-    point at = origin + brick_nodes().locate(slot);
-    for (int axis = 0; axis < 3; ++axis) at[axis] = min(at[axis], run.mesh.elements.extent[axis]);
-    loaded[round] = run.nodes[run.mesh.nodes.number(at)];
-  }
-  for (int round = 0; round < tile_rounds; ++round) {
-    const int slot = round * block_threads + static_cast<int>(threadIdx.x);
-    if (slot < tile_nodes) tile.store(slot, loaded[round]);
-  }
-  return tile;
-}
+inline constexpr int brick_slots = brick_nodes().size();
 
 __device__ inline void strain_brick(const arrays& run, int brick) {
-  const point origin = run.mesh.origin_of(brick);
-  const point within = brick_elements().locate(threadIdx.x);
-  const field<node> tile = load_tile(run, origin);
-  __syncthreads();
-  if (run.mesh.elements.holds(origin + within)) {
-    strain_element(run, origin + within, motion_of(tile, brick_nodes(), within));
-  }
+  const point at = run.mesh.origin_of(brick) + brick_elements().locate(threadIdx.x);
+  if (run.mesh.elements.holds(at)) strain_element(run, at);
 }
 
 /// Sums the block's corner forces at their nodes, one corner at a time, into the brick's slots.
 __device__ inline void store_forces(const arrays& run, int brick, const corners& forces) {
-  __shared__ double storage[field<vec3>::doubles_for(tile_nodes)];
-  const field<vec3> sums(storage, tile_nodes);
+  __shared__ double storage[field<vec3>::doubles_for(brick_slots)];
+  const field<vec3> sums(storage, brick_slots);
   const point within = brick_elements().locate(threadIdx.x);
 #pragma unroll
   for (int corner = 0; corner < 8; ++corner) {
@@ -74,8 +43,8 @@ __device__ inline void store_forces(const arrays& run, int brick, const corners&
     static_assert(warp_threads % brick_elements().extent[0] == 0);
     corner % 2 == 0 ? __syncwarp() : __syncthreads();
   }
-  for (int slot = static_cast<int>(threadIdx.x); slot < tile_nodes; slot += block_threads) {
-    run.forces.store(brick * tile_nodes + slot, sums[slot]);
+  for (int slot = static_cast<int>(threadIdx.x); slot < brick_slots; slot += block_threads) {
+    run.forces.store(brick * brick_slots + slot, sums[slot]);
   }
 }
 
@@ -95,18 +64,9 @@ __device__ inline void raise_to(double& shared, double value) {
 __device__ inline void update_brick(const arrays& run, int brick, double step) {
   constexpr int warps = block_threads / warp_threads;
   __shared__ pace of_warp[warps];
-  const point origin = run.mesh.origin_of(brick);
-  const point within = brick_elements().locate(threadIdx.x);
-  const point at = origin + within;
-  const bool inside = run.mesh.elements.holds(at);
-
-  // All the loads are in flight together.
-  const element_inputs old = read_element(run, inside ? at : origin);
-  const field<node> tile = load_tile(run, origin);
-  __syncthreads();
-
+  const point at = run.mesh.origin_of(brick) + brick_elements().locate(threadIdx.x);
   element_update update{};
-  if (inside) update = update_element(run, at, old, motion_of(tile, brick_nodes(), within), step);
+  if (run.mesh.elements.holds(at)) update = update_element(run, at, step);
   if (update.fault != fault::none) {
     atomicMax(&run.progress->fault, encode(update.fault, run.mesh.elements.number(at)));
   }
@@ -138,29 +98,26 @@ static __global__ void start_kernel(arrays run, progress first, double blast_ene
 // Every thread of the first phase works the step out for itself. The record moves on in the second
 // phase, the only one that does not read it.
 
-static __global__ void __launch_bounds__(block_threads, MB) move_kernel(arrays run) {
+static __global__ void __launch_bounds__(block_threads, resident_light_blocks) move_kernel(arrays run) {
   const progress next = advanced(*run.progress);
   const int number = detail::thread_number();
   if (!next.halted && number < run.mesh.nodes.size()) move_node(run, number, next.step);
 }
 
-static __global__ void __launch_bounds__(block_threads, SB) strain_kernel(arrays run) {
+static __global__ void __launch_bounds__(block_threads, resident_light_blocks) strain_kernel(arrays run) {
   if (detail::thread_number() == 0) *run.progress = advanced(*run.progress);
-#ifdef REV
+  // Backwards, so that it starts on the nodes that the first phase left in L2.
   detail::strain_brick(run, static_cast<int>(gridDim.x - 1 - blockIdx.x));
-#else
-  detail::strain_brick(run, static_cast<int>(blockIdx.x));
-#endif
 }
 
-static __global__ void __launch_bounds__(block_threads, update_blocks_per_multiprocessor)
+static __global__ void __launch_bounds__(block_threads, resident_update_blocks)
     update_kernel(arrays run) {
   if (run.progress->halted) return;
   detail::update_brick(run, static_cast<int>(blockIdx.x), run.progress->step);
 }
 
 /// For a cooperative launch. A barrier across the grid takes the place of each launch.
-static __global__ void __launch_bounds__(block_threads, update_blocks_per_multiprocessor)
+static __global__ void __launch_bounds__(block_threads, resident_update_blocks)
     cycles_kernel(arrays run) {
   const auto grid = cooperative_groups::this_grid();
   const int blocks = static_cast<int>(gridDim.x);
@@ -173,11 +130,11 @@ static __global__ void __launch_bounds__(block_threads, update_blocks_per_multip
     if (detail::thread_number() == 0) *run.progress = next;
     for (int brick = static_cast<int>(blockIdx.x); brick < run.mesh.bricks.size(); brick += blocks) {
       detail::strain_brick(run, brick);
-      __syncthreads();
     }
     grid.sync();
     for (int brick = static_cast<int>(blockIdx.x); brick < run.mesh.bricks.size(); brick += blocks) {
       detail::update_brick(run, brick, next.step);
+      __syncthreads();  // the next brick uses the same shared memory
     }
     grid.sync();
   }

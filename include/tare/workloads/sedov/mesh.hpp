@@ -50,14 +50,10 @@ struct box {
   }
 };
 
-#ifndef BX
-#define BX 16
-#define BY 4
-#define BZ 4
-#endif
 /// The elements that one block takes. A row of 16 doubles is a cache line, and meets no bank
-/// conflict in shared memory. A near cube has few nodes to load and to store: 1.66 an element.
-__host__ __device__ constexpr box brick_elements() { return {BX, BY, BZ}; }
+/// conflict in shared memory. A larger brick has fewer nodes for its size, but then fewer blocks
+/// share a multiprocessor and hide each other's loads.
+__host__ __device__ constexpr box brick_elements() { return {16, 4, 2}; }
 __host__ __device__ constexpr box brick_nodes() { return {brick_elements().extent + offset_of(7)}; }
 
 /// A cube of n³ elements, covered by bricks. Neighbours are computed, and never stored.

@@ -70,13 +70,12 @@ struct motion {
   modes u;
 };
 
-/// `nodes` are numbered as in `numbering`.
-__host__ __device__ inline motion motion_of(const field<node>& nodes, const box& numbering,
-                                            const point& element) {
+__host__ __device__ inline motion motion_of(const arrays& run, const point& element) {
   corners x{};
   corners u{};
   for (int corner = 0; corner < 8; ++corner) {
-    const node it = nodes[numbering.number(element) + numbering.number(offset_of(corner))];
+    const box& nodes = run.mesh.nodes;
+    const node it = run.nodes[nodes.number(element) + nodes.number(offset_of(corner))];
     x[corner] = it.x;
     u[corner] = it.u;
   }
@@ -84,20 +83,13 @@ __host__ __device__ inline motion motion_of(const field<node>& nodes, const box&
 }
 
 /// Phase 2.
-__host__ __device__ inline void strain_element(const arrays& run, const point& at,
-                                               const motion& now) {
+__host__ __device__ inline void strain_element(const arrays& run, const point& at) {
+  const motion now = motion_of(run, at);
   run.strain_rates.store(run.mesh.elements.number(at), strain_rates(now.x, now.u));
 }
 
-/// What phase 3 reads of an element, besides its nodes.
-struct element_inputs {
-  gas state;
-  double mass;
-  limited_strain strain;
-};
-
 /// The strain rate beyond a mirror is the element's own, and beyond a free face it is zero.
-__host__ __device__ inline element_inputs read_element(const arrays& run, const point& at) {
+__host__ __device__ inline limited_strain strain_of(const arrays& run, const point& at) {
   const box& elements = run.mesh.elements;
   const int number = elements.number(at);
   const vec3 own = run.strain_rates[number];
@@ -109,15 +101,18 @@ __host__ __device__ inline element_inputs read_element(const arrays& run, const 
     const double high = run.strain_rates.member(axis, outermost ? number : number + stride);
     limiters[axis] = limiter(low, own[axis], outermost ? 0 : high);
   }
-  return {run.elements[number], run.element_masses[number], {own, limiters}};
+  return {own, limiters};
 }
 
 /// Phase 3. The caller sums the forces over the brick, and merges the rest into the progress.
 __host__ __device__ inline element_update update_element(const arrays& run, const point& at,
-                                                         const element_inputs& old,
-                                                         const motion& now, double step) {
-  const element_update update = updated(now.x, now.u, old.state, old.strain, old.mass, step);
-  run.elements.store(run.mesh.elements.number(at), update.state);
+                                                         double step) {
+  const int number = run.mesh.elements.number(at);
+  const limited_strain strain = strain_of(run, at);
+  const motion now = motion_of(run, at);
+  const element_update update =
+      updated(now.x, now.u, run.elements[number], strain, run.element_masses[number], step);
+  run.elements.store(number, update.state);
   return update;
 }
 
