@@ -23,15 +23,16 @@ detail::plan select(const axis_list& axes, const std::string& memory = "") {
                         {.workloads = "^sedov$", .memory = memory, .axes = axes});
 }
 
-std::vector<case_result> measure(const detail::plan& cases, const std::string& timer = "") {
+std::vector<case_result> measure(const detail::plan& cases, const std::string& timer = "",
+                                 const settings& asked = {.life_cycle = false, .budget = 1e-3}) {
   detail::session session;
   std::vector<case_result> results;
   for (std::size_t index = 0; index < cases.size(); ++index) {
-    results.push_back(detail::measure_case(
-        session,
-        {*cases.make_job(index), cases.memory(index),
-         detail::select_timer(detail::registered(), timer), {.budget = 1e-3}},
-        cases.named(index)));
+    results.push_back(
+        detail::measure_case(session,
+                             {*cases.make_job(index), cases.memory(index),
+                              detail::select_timer(detail::registered(), timer), asked},
+                             cases.named(index)));
   }
   return results;
 }
@@ -103,7 +104,8 @@ TEST_CASE("awkward sizes are right, up to a cap and to the stop time") {
 
 TEST_CASE("every placement is right, with either kind of temporaries") {
   check_all_verified(measure(select({"n=9,50", "cycles=12", "scratch=reuse,fresh"},
-                                    "standard,pinned,pooled,bounce,zero_copy")));
+                                    "standard,pinned,pooled,bounce,zero_copy"),
+                             "", {.budget = 1e-3}));
 }
 
 TEST_CASE("a run with reused temporaries only queues work") {

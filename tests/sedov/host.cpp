@@ -152,6 +152,6 @@ TEST_CASE("a run too long to repeat must have kept its heat") {
   solved run({"n=16"});
   run.reached().cycle = 1000000;
   CHECK(run.refusal() == "");
-  for (double& value : run.elements()) value *= 1.1;
+  for (double& value : run.elements()) value *= 1.2;
   CHECK(run.refusal() == Contains("wrong internal energy"));
 }

@@ -22,9 +22,10 @@ using row = std::vector<std::string>;
 }  // namespace
 
 TEST_CASE("the study compares with LULESH only at its sizes, and says how the work differs") {
-  const auto study = tare::report::sedov_study(
-      {.cases = {timed(64, 64, "standard", 2.94e9), timed(64, 32, "pinned", 4e9),
-                 {.workload = "sedov", .status = tare::status::failed}}});
+  const auto study =
+      tare::report::sedov_study({.cases = {timed(64, 64, "standard", 2.94e9),
+                                           timed(64, 32, "pinned", 4e9),
+                                           {.workload = "sedov", .status = tare::status::failed}}});
   CHECK(study.conclusion ==
         "The blast runs at up to 4.00 billion element-cycles a second, at n=64 under pinned.");
   const auto& speeds = study.tables.at(0);

@@ -59,10 +59,10 @@ inline table sedov_speeds(const case_list& timed) {
   for (const case_result* result : timed) {
     const double cycles = find_figure(result->values, "cycles").value_or(1);
     const double rate = *sedov_rate(*result);
-    auto& row = speeds.rows.emplace_back(std::vector{
-        sedov_axis(*result, "n"), figure_text(cycles), sedov_axis(*result, "scratch"),
-        result->memory, text::time(result->kernel->median),
-        text::time(result->kernel->median / cycles), sedov_rate_text(rate)});
+    auto& row = speeds.rows.emplace_back(
+        std::vector{sedov_axis(*result, "n"), figure_text(cycles), sedov_axis(*result, "scratch"),
+                    result->memory, text::time(result->kernel->median),
+                    text::time(result->kernel->median / cycles), sedov_rate_text(rate)});
     if (const auto theirs = lulesh_rate(*result)) {
       row.insert(row.end(), {sedov_rate_text(*theirs), ratio_text(rate / *theirs)});
     }

@@ -32,15 +32,17 @@ struct blast : problem {
   }
 
   /// Returns how many blocks the device holds at once.
-  [[nodiscard]] int set_up(const launch& where, span<const vec3>, span<const double>, span<const double>,
-             span<double>, span<double>, span<progress>, span<progress>, span<double>) const {
+  [[nodiscard]] int set_up(const launch& where, span<const vec3>, span<const double>,
+                           span<const double>, span<double>, span<double>, span<progress>,
+                           span<progress>, span<double>) const {
     if (scratch == temporaries::fresh) require_room_for_temporaries(mesh(n), free_device_memory);
     return resident_blocks(where.device());
   }
 
-  void run(const launch& where, int resident, span<const vec3> positions, span<const double> node_masses,
-           span<const double> element_masses, span<double> nodes, span<double> elements,
-           span<progress> reached, span<progress> running, span<double> kept) const {
+  void run(const launch& where, int resident, span<const vec3> positions,
+           span<const double> node_masses, span<const double> element_masses, span<double> nodes,
+           span<double> elements, span<progress> reached, span<progress> running,
+           span<double> kept) const {
     const solution end = view(nodes, elements, {});
     arrays all{end.mesh,  positions.data(), node_masses.data(), element_masses.data(),
                end.nodes, end.elements,     running.data()};

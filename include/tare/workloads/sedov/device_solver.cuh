@@ -24,7 +24,8 @@ struct device_solver {
         run, asked.start(), asked.blast_energy());
   }
   void move(const arrays& run) const {
-    move_kernel<<<blocks_for(run.mesh.nodes.size(), block_threads), block_threads, 0, stream>>>(run);
+    move_kernel<<<blocks_for(run.mesh.nodes.size(), block_threads), block_threads, 0, stream>>>(
+        run);
   }
   void strain(const arrays& run) const {
     strain_kernel<<<run.mesh.bricks.size(), block_threads, 0, stream>>>(run);

@@ -6,6 +6,8 @@
 // is the set of directions in which it lies on the high side. The mode of a set S is the mean of
 // the corners' values, each with the product of its signs in the directions of S.
 
+#include <concepts>
+
 #include <tare/workloads/sedov/algebra.hpp>
 
 namespace tare::sedov {
@@ -32,34 +34,44 @@ __host__ __device__ constexpr triple cyclic(int axis) {
 /// The modes of two or three directions are the hourglass modes.
 __host__ __device__ constexpr bool is_hourglass(int set) { return (set & (set - 1)) != 0; }
 
+/// A loop from 0 to `Count` that is always unrolled. g++ does not unroll a long body by itself, and
+/// the CPU then takes twice as long.
+template <int Count, std::invocable<int> Body>
+__host__ __device__ void unrolled(const Body& body) {
+  if constexpr (Count > 1) unrolled<Count - 1>(body);
+  body(Count - 1);
+}
+
+/// Calls `mix(low, high)` on the ends of a cube's twelve edges, one direction after another.
+template <std::invocable<vec3&, vec3&> Mix>
+__host__ __device__ void along_edges(octet& values, const Mix& mix) {
+  unrolled<3>([&](int axis) {
+    unrolled<8>([&](int low) {
+      if (const int high = low | 1 << axis; high != low) mix(values[low], values[high]);
+    });
+  });
+}
+
 /// The Walsh-Hadamard transform.
 __host__ __device__ inline modes modes_of(const corners& values) {
   modes f{};
   for (int corner = 0; corner < 8; ++corner) f[corner] = 0.125 * values[corner];
-  for (int axis = 0; axis < 3; ++axis) {
-    for (int low = 0; low < 8; ++low) {
-      const int high = low | 1 << axis;
-      if (high == low) continue;
-      const vec3 sum = f[high] + f[low];
-      f[high] = f[high] - f[low];
-      f[low] = sum;
-    }
-  }
+  along_edges(f, [](vec3& low, vec3& high) {
+    const vec3 sum = high + low;
+    high = high - low;
+    low = sum;
+  });
   return f;
 }
 
 /// Its inverse.
 __host__ __device__ inline corners corners_of(const modes& f) {
   corners values{f};
-  for (int axis = 0; axis < 3; ++axis) {
-    for (int low = 0; low < 8; ++low) {
-      const int high = low | 1 << axis;
-      if (high == low) continue;
-      const vec3 sum = values[low] + values[high];
-      values[low] = values[low] - values[high];
-      values[high] = sum;
-    }
-  }
+  along_edges(values, [](vec3& low, vec3& high) {
+    const vec3 sum = low + high;
+    low = low - high;
+    high = sum;
+  });
   return values;
 }
 

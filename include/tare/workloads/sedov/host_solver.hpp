@@ -29,7 +29,8 @@ class host_solver {
   }
 
   static void strain(const arrays& run) {
-    each(run.mesh.elements.size(), nodes_per_thread, [&](int number) { strain_element(run, run.mesh.elements.locate(number)); });
+    each(run.mesh.elements.size(), nodes_per_thread,
+         [&](int number) { strain_element(run, run.mesh.elements.locate(number)); });
   }
 
   static void update(const arrays& run) {
@@ -41,9 +42,9 @@ class host_solver {
   static bool finished(const arrays& run, int /*cycles*/) { return run.progress->finished(); }
 
  private:
-  // A few tenths of a millisecond of work, against the 30 µs that a thread takes to start.
-  static constexpr std::size_t nodes_per_thread = 8192;
-  static constexpr std::size_t bricks_per_thread = 16;
+  // About half a millisecond of work, far more than a thread takes to start.
+  static constexpr std::size_t nodes_per_thread = 12000;
+  static constexpr std::size_t bricks_per_thread = 32;
 
   template <std::invocable<int> Work>
   static void each(int count, std::size_t grain, const Work& work) {
@@ -66,7 +67,8 @@ class host_solver {
       const point within = brick_elements().locate(number);
       const point at = origin + within;
       if (!run.mesh.elements.holds(at)) continue;
-      const element_update update = update_element(run, at, run.progress->step);
+      const element_update update =
+          update_element(run, at, read_element(run, at), run.progress->step);
       for (int corner = 0; corner < 8; ++corner) {
         vec3& sum = forces[brick_nodes().number(within + offset_of(corner))];
         sum = sum + update.forces[corner];

@@ -61,12 +61,17 @@ __device__ inline void raise_to(double& shared, double value) {
   atomicMax(reinterpret_cast<long long*>(&shared), __double_as_longlong(value));
 }
 
-__device__ inline void update_brick(const arrays& run, int brick, double step) {
+__device__ inline void update_brick(const arrays& run, int brick, const progress& now) {
   constexpr int warps = block_threads / warp_threads;
   __shared__ pace of_warp[warps];
-  const point at = run.mesh.origin_of(brick) + brick_elements().locate(threadIdx.x);
+  const point origin = run.mesh.origin_of(brick);
+  const point at = origin + brick_elements().locate(threadIdx.x);
+  const bool inside = run.mesh.elements.holds(at);
+  const double step = now.step;
+  const bool halted = now.halted;
+  const element_inputs inputs = read_element(run, inside ? at : origin);
   element_update update{};
-  if (run.mesh.elements.holds(at)) update = update_element(run, at, step);
+  if (inside && !halted) update = update_element(run, at, inputs, step);
   if (update.fault != fault::none) {
     atomicMax(&run.progress->fault, encode(update.fault, run.mesh.elements.number(at)));
   }
@@ -98,13 +103,15 @@ static __global__ void start_kernel(arrays run, progress first, double blast_ene
 // Every thread of the first phase works the step out for itself. The record moves on in the second
 // phase, the only one that does not read it.
 
-static __global__ void __launch_bounds__(block_threads, resident_light_blocks) move_kernel(arrays run) {
+static __global__ void __launch_bounds__(block_threads, resident_light_blocks)
+    move_kernel(arrays run) {
   const progress next = advanced(*run.progress);
   const int number = detail::thread_number();
   if (!next.halted && number < run.mesh.nodes.size()) move_node(run, number, next.step);
 }
 
-static __global__ void __launch_bounds__(block_threads, resident_light_blocks) strain_kernel(arrays run) {
+static __global__ void __launch_bounds__(block_threads, resident_light_blocks)
+    strain_kernel(arrays run) {
   if (detail::thread_number() == 0) *run.progress = advanced(*run.progress);
   // Backwards, so that it starts on the nodes that the first phase left in L2.
   detail::strain_brick(run, static_cast<int>(gridDim.x - 1 - blockIdx.x));
@@ -112,8 +119,7 @@ static __global__ void __launch_bounds__(block_threads, resident_light_blocks) s
 
 static __global__ void __launch_bounds__(block_threads, resident_update_blocks)
     update_kernel(arrays run) {
-  if (run.progress->halted) return;
-  detail::update_brick(run, static_cast<int>(blockIdx.x), run.progress->step);
+  detail::update_brick(run, static_cast<int>(blockIdx.x), *run.progress);
 }
 
 /// For a cooperative launch. A barrier across the grid takes the place of each launch.
@@ -128,12 +134,14 @@ static __global__ void __launch_bounds__(block_threads, resident_update_blocks)
     }
     grid.sync();
     if (detail::thread_number() == 0) *run.progress = next;
-    for (int brick = static_cast<int>(blockIdx.x); brick < run.mesh.bricks.size(); brick += blocks) {
+    for (int brick = static_cast<int>(blockIdx.x); brick < run.mesh.bricks.size();
+         brick += blocks) {
       detail::strain_brick(run, brick);
     }
     grid.sync();
-    for (int brick = static_cast<int>(blockIdx.x); brick < run.mesh.bricks.size(); brick += blocks) {
-      detail::update_brick(run, brick, next.step);
+    for (int brick = static_cast<int>(blockIdx.x); brick < run.mesh.bricks.size();
+         brick += blocks) {
+      detail::update_brick(run, brick, next);
       __syncthreads();  // the next brick uses the same shared memory
     }
     grid.sync();

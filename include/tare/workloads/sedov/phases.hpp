@@ -21,7 +21,6 @@ struct arrays {
   sedov::progress* progress;
   field<vec3> strain_rates{};  ///< temporary: from the second phase to the third
   field<vec3> forces{};        ///< temporary: from the third phase to the next cycle's first
-
 };
 
 /// Sets the node, the element and the force slot of one number, where there are such. There are
@@ -44,7 +43,8 @@ __host__ __device__ inline vec3 force_from(const arrays& run, const point& at, i
     const int edge = brick_elements().extent[axis];
     brick[axis] = static_cast<int>(static_cast<unsigned>(at[axis]) / edge) - offset_of(side)[axis];
     within[axis] = at[axis] - brick[axis] * edge;
-    touches &= brick[axis] >= 0 && brick[axis] < run.mesh.bricks.extent[axis] && within[axis] <= edge;
+    touches &=
+        brick[axis] >= 0 && brick[axis] < run.mesh.bricks.extent[axis] && within[axis] <= edge;
   }
   if (!touches) return {};
   const int first_slot = run.mesh.bricks.number(brick) * brick_nodes().size();
@@ -57,7 +57,7 @@ __host__ __device__ inline void move_node(const arrays& run, int number, double 
   const node old = run.nodes[number];
   const double mass = run.node_masses[number];
   vec3 shares[8];
-  for (int side = 0; side < 8; ++side) shares[side] = force_from(run, at, side);
+  unrolled<8>([&](int side) { shares[side] = force_from(run, at, side); });
   vec3 force = shares[0];
   for (int side = 1; side < 8; ++side) force = force + shares[side];
   for (int axis = 0; axis < 3; ++axis) force[axis] = at[axis] == 0 ? 0 : force[axis];
@@ -73,12 +73,12 @@ struct motion {
 __host__ __device__ inline motion motion_of(const arrays& run, const point& element) {
   corners x{};
   corners u{};
-  for (int corner = 0; corner < 8; ++corner) {
-    const box& nodes = run.mesh.nodes;
+  const box& nodes = run.mesh.nodes;
+  unrolled<8>([&](int corner) {
     const node it = run.nodes[nodes.number(element) + nodes.number(offset_of(corner))];
     x[corner] = it.x;
     u[corner] = it.u;
-  }
+  });
   return {modes_of(x), modes_of(u)};
 }
 
@@ -104,15 +104,25 @@ __host__ __device__ inline limited_strain strain_of(const arrays& run, const poi
   return {own, limiters};
 }
 
+/// All that phase 3 reads. It is a step of its own, so that a kernel can start every load at once.
+struct element_inputs {
+  gas state;
+  double mass;
+  limited_strain strain;
+  motion now;
+};
+
+__host__ __device__ inline element_inputs read_element(const arrays& run, const point& at) {
+  const int number = run.mesh.elements.number(at);
+  const motion now = motion_of(run, at);
+  return {run.elements[number], run.element_masses[number], strain_of(run, at), now};
+}
+
 /// Phase 3. The caller sums the forces over the brick, and merges the rest into the progress.
 __host__ __device__ inline element_update update_element(const arrays& run, const point& at,
-                                                         double step) {
-  const int number = run.mesh.elements.number(at);
-  const limited_strain strain = strain_of(run, at);
-  const motion now = motion_of(run, at);
-  const element_update update =
-      updated(now.x, now.u, run.elements[number], strain, run.element_masses[number], step);
-  run.elements.store(number, update.state);
+                                                         const element_inputs& in, double step) {
+  const element_update update = updated(in.now.x, in.now.u, in.state, in.strain, in.mass, step);
+  run.elements.store(run.mesh.elements.number(at), update.state);
   return update;
 }
 

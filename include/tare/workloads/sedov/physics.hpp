@@ -135,11 +135,11 @@ __host__ __device__ inline modes hourglass_resistance(const modes& x, const mode
 
   modes resistance{};
   mat3 moment{};
-  for (int set = 1; set < 8; ++set) {
-    if (!is_hourglass(set)) continue;
+  unrolled<8>([&](int set) {
+    if (!is_hourglass(set)) return;
     resistance[set] = u[set] - flow * x[set];
     moment.add_outer(resistance[set], x[set]);
-  }
+  });
   moment = 8 * inverse_volume * moment;
   for (int set = 1; set < 7; ++set) resistance[set] = resistance[set] - moment * gradient[set];
   return resistance;
