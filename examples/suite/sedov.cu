@@ -1,4 +1,4 @@
-// The Sedov blast, and its three sizes at which LULESH is usually timed.
+// The Sedov blast, and the three sizes at which it is compared with LULESH.
 
 #include <tare/workloads/sedov/blast.cuh>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The phases as kernels: one for each, and one that runs all the cycles of a small mesh.
+// The phases as kernels: one for each, and one that runs all the cycles.
 
 #include <cooperative_groups.h>
 
@@ -67,6 +67,7 @@ __device__ inline void update_brick(const arrays& run, int brick, const progress
   const point origin = run.mesh.origin_of(brick);
   const point at = origin + brick_elements().locate(threadIdx.x);
   const bool inside = run.mesh.elements.holds(at);
+  // No load waits behind a branch: a thread past the mesh reads an element too, and drops it.
   const double step = now.step;
   const bool halted = now.halted;
   const element_inputs inputs = read_element(run, inside ? at : origin);

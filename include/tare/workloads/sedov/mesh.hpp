@@ -62,7 +62,7 @@ struct mesh {
   box nodes;
   box bricks;
 
-  explicit mesh(int n) : elements{n, n, n}, nodes{n + 1, n + 1, n + 1}, bricks{} {
+  constexpr explicit mesh(int n) : elements{n, n, n}, nodes{n + 1, n + 1, n + 1}, bricks{} {
     for (int axis = 0; axis < 3; ++axis) {
       bricks.extent[axis] = static_cast<int>(ceil_div(n, brick_elements().extent[axis]));
     }
@@ -76,10 +76,12 @@ struct mesh {
   }
 
   /// Every brick has a slot of its own for the force that it puts on each of its nodes.
-  [[nodiscard]] __host__ __device__ int force_slots() const {
+  [[nodiscard]] __host__ __device__ constexpr int force_slots() const {
     return bricks.size() * brick_nodes().size();
   }
 };
+
+static_assert(mesh(longest_edge).force_slots() > 0, "an overflow is no constant");
 
 /// A struct of nothing but doubles.
 template <class T>

@@ -3,8 +3,6 @@
 // What each phase of a cycle does to one node or one element. The CPU loops over these functions,
 // and the kernels give each call a thread.
 
-#include <cstddef>
-
 #include <tare/workloads/sedov/mesh.hpp>
 #include <tare/workloads/sedov/time_step.hpp>
 

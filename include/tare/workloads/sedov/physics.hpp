@@ -164,6 +164,8 @@ __host__ __device__ inline corners corner_forces(const modes& x, const modes& u,
 struct pace {
   double signal_squared;  ///< (c / L)² + 256 min(θ, 0)², where L is V over the largest face
   double dilatation;      ///< |θ|
+
+  bool operator==(const pace&) const = default;
 };
 
 __host__ __device__ inline pace faster(const pace& a, const pace& b) {

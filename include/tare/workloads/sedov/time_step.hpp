@@ -27,6 +27,8 @@ struct progress {
   pace fastest;
   fault_code fault;
 
+  bool operator==(const progress&) const = default;
+
   [[nodiscard]] __host__ __device__ bool finished() const {
     return time >= stop_time || (cap > 0 && cycle >= cap) || fault != 0;
   }
