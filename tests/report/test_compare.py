@@ -19,7 +19,8 @@ class Compare(ProgramTest):
 
     def test_verdicts(self):
         old = [case(name) for name in "abc"]
-        text = self.compare(old, [case("a", 1.03e-4), case("b", 0.9e-4), case("c", 1.001e-4)], status=1)
+        new = [case("a", 1.03e-4), case("b", 0.9e-4), case("c", 1.001e-4)]
+        text = self.compare(old, new, status=1)
         self.assertIn("Failed at a threshold of 2%: 1 slower, 1 faster, 1 same.", text)
         self.assertRegex(text, r"a n=1024 type=float \[standard\] kernel time 100 µs 103 µs "
                                r"1\.030 1\.0[12]\d to 1\.0[34]\d slower")
@@ -52,8 +53,8 @@ class Compare(ProgramTest):
     def test_nothing_in_common_never_passes(self):
         host = case(memory="host", timer="wall")
         skipped = stopped("saxpy", "skipped")
-        for old, new in (([case("a")], [case("b")]), ([], []), ([case()], []), ([skipped], [skipped]),
-                         ([case()], [case(kernel=None, cycle=1)])):
+        for old, new in (([case("a")], [case("b")]), ([], []), ([case()], []),
+                         ([skipped], [skipped]), ([case()], [case(kernel=None, cycle=1)])):
             self.assert_refused(self.arguments(old, new), "nothing to compare")
         self.assert_refused(self.arguments([case(), host], [host]), "nothing on a GPU")
         self.assertIn("Neither run timed a GPU", self.compare([host], [host], status=0))

@@ -54,7 +54,8 @@ class Formats(ProgramTest):
 
     def test_doubles_survive(self):
         times = [0.1 + 0.2, 5e-324, 1e300, 2 / 3 * 1e-6, 0]
-        run = run_of(*[case(time=time, cycle=time, axes={"at": at}) for at, time in enumerate(times)])
+        run = run_of(*[case(time=time, cycle=time, axes={"at": at})
+                       for at, time in enumerate(times)])
         self.assertEqual([float(row["median"]) for row in rows_of(self.report(run, "csv"))], times)
         again = strict_json(self.report(run, "json"))["cases"]
         self.assertEqual([each["kernel"]["median"] for each in again], times)
@@ -66,7 +67,7 @@ class Formats(ProgramTest):
             rows = list(csv.reader(io.StringIO(self.report(MARKED_UP, form))))
             self.assertEqual(len({len(row) for row in rows}), 1)
             self.assertEqual(rows[1][0], "'" + MARKUP)
-            self.assertEqual([cell for row in rows for cell in row if cell[:1] in tuple("=+-@")], [])
+            self.assertFalse({cell[:1] for row in rows for cell in row} & set("=+-@"))
 
     def test_names_stay_text_in_markdown(self):
         text = self.report(MARKED_UP, "markdown")
@@ -85,7 +86,8 @@ class Formats(ProgramTest):
             self.assertIn("debug build", text.splitlines()[0])
 
     def test_breakdown_is_in_units_of_standard(self):
-        run = run_of(case(cycle=2), case(cycle=1, memory="pinned"), stopped("saxpy", "skipped", memory="uvm"))
+        run = run_of(case(cycle=2), case(cycle=1, memory="pinned"),
+                     stopped("saxpy", "skipped", memory="uvm"))
         rows = rows_of(self.report(run, "breakdown"))
         self.assertEqual([row[""] for row in rows], ["gpu_kernel", "memcpy", "allocation"])
         self.assertAlmostEqual(sum(float(row["standard"]) for row in rows), 1)

@@ -60,10 +60,12 @@ class Page(ProgramTest):
                        for workload in ("saxpy", "gemv") for n in range(2500)
                        for memory, cost in (("standard", 2e-3), ("pinned", 1e-3))], study="modes")
         seen = self.look(run, """
-          const first = {sections: texts('h2'), conclusion: texts('#conclusion'),
-                         elements: all('*').length, series: texts('#sweeps .card:first-child .legend span'),
-                         intervals: all('#sweeps .intervals')[0].getAttribute('d').split('M').length - 1,
-                         widths: all('#phases .card:first-child .bar i').map(i => parseFloat(i.style.width))};
+          const first = {
+            sections: texts('h2'), conclusion: texts('#conclusion'), elements: all('*').length,
+            series: texts('#sweeps .card:first-child .legend span'),
+            intervals: all('#sweeps .intervals')[0].getAttribute('d').split('M').length - 1,
+            widths: all('#phases .card:first-child .bar i').map(i => parseFloat(i.style.width)),
+          };
           all('#phases button')[0].click();
           const bars = all('#phases .card').length;
           const [, across] = all('#sweeps select');
@@ -76,10 +78,12 @@ class Page(ProgramTest):
           await pause();
           return {...first, bars, ticks, kept: texts('#distributions h3')};""")
         self.assertEqual(seen["sections"],
-                         ["Life cycle", "Time and rate", "Roofline", "Samples", "Tables", "Context"])
+                         ["Life cycle", "Time and rate", "Roofline", "Samples", "Tables",
+                          "Context"])
         self.assertIn("pinned has the shortest life cycle", seen["conclusion"][0])
         self.assertLess(seen["elements"], 5000)
-        self.assertEqual(seen["series"], ["k=0 standard", "k=0 pinned", "k=1 standard", "k=1 pinned"])
+        self.assertEqual(seen["series"],
+                         ["k=0 standard", "k=0 pinned", "k=1 standard", "k=1 pinned"])
         self.assertEqual(seen["intervals"], 1250)
         self.assertAlmostEqual(sum(seen["widths"][:6]), 100, 3)
         self.assertAlmostEqual(sum(seen["widths"][6:]), 50, 3)
@@ -92,7 +96,8 @@ class Page(ProgramTest):
                 node("scale", 4, "kernel", 0)]
         run = run_of(case(MARKUP, cycle=1, axes={MARKUP: MARKUP}, memory=MARKUP, values={MARKUP: 1},
                           profile={"tree": tree}),
-                     case(MARKUP, time=0, cycle=0, axes={MARKUP: 0}), case(MARKUP, axes={}, width=0),
+                     case(MARKUP, time=0, cycle=0, axes={MARKUP: 0}),
+                     case(MARKUP, axes={}, width=0),
                      stopped("other", "failed", MARKUP + "<!--"),
                      study=MARKUP, command=[MARKUP], devices=[{"name": MARKUP}])
         seen = self.look(run, """
@@ -101,7 +106,8 @@ class Page(ProgramTest):
           all('summary').at(-1).click();
           await pause();
           return {before, after: lines(), title: document.title, images: all('img').length,
-                  scripts: all('script').length, headings: texts('h3'), notes: texts('#tables p')};""")
+                  scripts: all('script').length, headings: texts('h3'),
+                  notes: texts('#tables p')};""")
         self.assertEqual([seen["images"], seen["scripts"]], [0, 3])
         self.assertNotEqual(seen["title"], "ran")
         self.assertIn(f"{MARKUP} {MARKUP}={MARKUP} [{MARKUP}]", seen["headings"])

@@ -14,6 +14,8 @@ const el = (tag, attributes, ...children) =>
 const svgNamespace = document.querySelector('svg').namespaceURI;
 const shape = (tag, attributes, ...children) =>
   filled(document.createElementNS(svgNamespace, tag), attributes, children);
+const text = (x, y, anchor, content, kind = '') =>
+  shape('text', {x, y, 'text-anchor': anchor, class: kind}, content);
 const card = (title, ...children) =>
   el('div', {class: 'card'}, title && el('h3', {}, title), ...children);
 const colour = index => `var(--c${index % 8})`;
@@ -78,7 +80,8 @@ function scale(values, unit, from, to, evenSteps) {
   }
   const log = least > 0;
   const [warp, unwarp] = log ? [Math.log, Math.exp] : [value => value, value => value];
-  const margin = Math.max((warp(most) - warp(least)) * .06, log ? .02 : 1e-9 * Math.abs(least)) || 1;
+  const narrowest = log ? .02 : 1e-9 * Math.abs(least);
+  const margin = Math.max((warp(most) - warp(least)) * .06, narrowest) || 1;
   const [start, end] = [warp(least) - margin, warp(most) + margin];
   const [low, high] = [unwarp(start), unwarp(end)];
   const binary = unit == units.bytes ||
@@ -86,7 +89,7 @@ function scale(values, unit, from, to, evenSteps) {
   const ticks = log && (high > 8 * low || (binary && unit != units.bytes))
     ? powerTicks(low, high, binary ? 2 : 10) : evenTicks(low, high);
   return {place: value => from + (to - from) * (warp(value) - start) / (end - start),
-          ticks: ticks.filter(tick => tick >= low && tick <= high).map(tick => [tick, unit(tick, 4)])};
+          ticks: ticks.filter(at => at >= low && at <= high).map(at => [at, unit(at, 4)])};
 }
 
 // Series differ in their marks as well as their colours.
@@ -109,25 +112,23 @@ function plot({title, x, y, series, bands = [], guides = [], joined = true}) {
   const xs = scale(points.map(point => point.x), x.unit, left, right, true);
   const ys = scale(points.flatMap(p => [p.y, p.low ?? p.y, p.high ?? p.y]), y.unit, bottom, top);
   const at = point => [+xs.place(point.x).toFixed(1), +ys.place(point.y).toFixed(1)];
-  const text = (attributes, content) => shape('text', attributes, content);
   const svg = shape('svg', {viewBox: `0 0 ${width} ${height}`, role: 'img', 'aria-label': title});
   const add = (...children) => filled(svg, {}, children);
 
   const crowded = xs.ticks.some(([, label]) => label.length * 7 > (right - left) / xs.ticks.length);
   xs.ticks.forEach(([value, label], index) => add(
     shape('path', {class: 'rule', d: `M${xs.place(value)} ${top}V${bottom}`}),
-    text({x: xs.place(value), y: bottom + (crowded && index % 2 ? 28 : 15), 'text-anchor': 'middle'},
-         label)));
+    text(xs.place(value), bottom + (crowded && index % 2 ? 28 : 15), 'middle', label)));
   for (const [value, label] of ys.ticks) {
     add(shape('path', {class: 'rule', d: `M${left} ${ys.place(value)}H${right}`}),
-        text({x: left - 6, y: ys.place(value) + 4, 'text-anchor': 'end'}, label));
+        text(left - 6, ys.place(value) + 4, 'end', label));
   }
-  add(text({class: 'label', x: (left + right) / 2, y: height - 4, 'text-anchor': 'middle'}, x.name));
+  add(text((left + right) / 2, height - 4, 'middle', x.name, 'label'));
   for (const band of bands) {
     const [from, to] = [band.low, band.high].map(
       value => Math.min(right, Math.max(left, xs.place(value))));
-    add(shape('rect', {class: 'band', x: from - 1, y: top, width: to - from + 2, height: bottom - top}),
-        text({class: 'label', x: (from + to) / 2, y: top - 4, 'text-anchor': 'middle'}, band.name));
+    add(shape('path', {class: 'band', d: `M${from - 1} ${top}H${to + 1}V${bottom}H${from - 1}z`}),
+        text((from + to) / 2, top - 4, 'middle', band.name, 'label'));
   }
   const placed = [];
   for (const each of series) {
@@ -144,7 +145,7 @@ function plot({title, x, y, series, bands = [], guides = [], joined = true}) {
   for (const guide of guides) {
     const [px, py] = at(guide.points.at(-1));
     add(shape('path', {class: 'guide', d: linePath(guide.points.map(at))}),
-        text({class: 'label', x: px, y: py - 6, 'text-anchor': 'end'}, guide.name));
+        text(px, py - 8, 'end', guide.name, 'label'));
   }
 
   const readout = el('p', {class: 'readout'});

@@ -85,8 +85,9 @@ function sweepOf(cases) {
     const free = others.filter(axis => axis.select.selectedIndex == 0);
     const kept = cases.filter(each => each.axes.has(x) && others.every(
       axis => free.includes(axis) || (each.axes.get(axis.name) ?? '') === axis.value()));
-    const label = each => free.filter(({name}) => each.axes.has(name)).map(({name}) =>
-      (['memory policy', 'workload'].includes(name) ? '' : name + '=') + each.axes.get(name)).join(' ');
+    const prefix = name => ['memory policy', 'workload'].includes(name) ? '' : name + '=';
+    const label = each => free.filter(({name}) => each.axes.has(name))
+      .map(({name}) => prefix(name) + each.axes.get(name)).join(' ');
     const groups = [...groupBy(kept, each => label(each) || each.workload)];
     const one = ([name, unit, read]) => plot({
       title: name, x: {name: x, unit: units.count}, y: {unit},
@@ -144,7 +145,8 @@ function rooflines(cases) {
         ([name, its]) => ({name, points: its.map(each =>
           ({x: each.flops / each.bytes, y: each.flops / each.time[0], name: each.name}))}))});
   };
-  return rated.length && paged(grid(), [...groupBy(rated, each => each.peaks.join()).values()], 4, draw);
+  const cards = [...groupBy(rated, each => each.peaks.join()).values()];
+  return cards.length && paged(grid(), cards, 4, draw);
 }
 
 function distributions(cases) {
@@ -154,20 +156,21 @@ function distributions(cases) {
     const [width, height, step] = [260, 56, 260 / counts.length];
     const [, tallest] = range(counts);
     const median = width * (each.time[0] - low) / (high - low);
-    const bar = (count, at) =>
-      count ? `M${at * step} ${height}h${step - 1}v${-1 - (height - 5) * count / tallest}h${1 - step}z` : '';
-    const label = (x, anchor, content) =>
-      shape('text', {x, y: height + 15, 'text-anchor': anchor}, content);
+    const rise = count => count && 1 + (height - 5) * count / tallest;
+    const bar = (count, at) => `M${at * step} ${height}h${step - 1}v${-rise(count)}h${1 - step}z`;
+    const label = (x, anchor, content) => text(x, height + 15, anchor, content);
     return card(each.name, shape(
       'svg', {viewBox: `0 0 ${width} ${height + 18}`, role: 'img', 'aria-label': 'histogram'},
       shape('path', {d: counts.map(bar).join(''), fill: colour(0)}),
       shape('path', {class: 'rule', d: `M0 ${height}h${width}`}),
-      Number.isFinite(median) && shape('path', {stroke: colour(1), 'stroke-width': 2, d: `M${median} 0v${height + 3}`}),
+      Number.isFinite(median) &&
+        shape('path', {stroke: colour(1), 'stroke-width': 2, d: `M${median} 0v${height + 3}`}),
       label(0, 'start', units.time(low, 4)), label(width, 'end', units.time(high, 4)),
       label(width / 2, 'middle', counts.reduce((a, b) => a + b) + ' samples')));
   };
   return sampled.length && [
-    el('p', {class: 'faint'}, 'The line is the median. The outermost 1% at each end count in the last bars.'),
+    el('p', {class: 'faint'},
+       'The line is the median. The outermost 1% at each end count in the last bars.'),
     paged(grid('small'), sampled, 8, draw)];
 }
 
@@ -185,7 +188,8 @@ function callTree({name, nodes, findings}) {
   let room = 100;  // for lines that are open from the start
   const branch = node => {
     const time = value => value ? units.time(value) : '';
-    const share = node.host && nodes[0].host ? (100 * node.host / nodes[0].host).toFixed(1) + '%' : '';
+    const share = node.host && nodes[0].host
+      ? (100 * node.host / nodes[0].host).toFixed(1) + '%' : '';
     const row = line(node.children.length ? 'summary' : 'div', node.depth, node.full, [
       node.label, time(node.host), share, time(node.device), node.calls ? String(node.calls) : '',
       ...node.each.map(time)]);
@@ -196,8 +200,8 @@ function callTree({name, nodes, findings}) {
     if (node.depth < 3 && (room -= node.children.length) >= 0) fold.open = !!fill();
     return fold;
   };
-  return card(name, nodes.length && el('b', {}, line('div', 0, '', ['', 'host', 'of run', 'device', 'calls', 'min', 'mean',
-                                             'max', 'deviation'])),
+  const heading = ['', 'host', 'of run', 'device', 'calls', 'min', 'mean', 'max', 'deviation'];
+  return card(name, nodes.length && el('b', {}, line('div', 0, '', heading)),
               paged(el('div', {}), path[0].children, 100, branch),
               el('ul', {}, findings.map(text => el('li', {}, text))));
 }

@@ -46,10 +46,13 @@ section { scroll-margin-top: 50px; }
 .legend span { display: inline-flex; align-items: center; gap: 5px; font-size: 13px; }
 .legend i { width: 12px; height: 12px; border-radius: 2px; }
 .legend svg { width: 14px; flex: none; }
-.grid { display: grid; gap: 12px; grid-template-columns: repeat(auto-fill, minmax(min(440px, 100%), 1fr)); }
-.grid.small { grid-template-columns: repeat(auto-fill, minmax(min(260px, 100%), 1fr)); }
+.grid {
+  --least: 440px; display: grid; gap: 12px;
+  grid-template-columns: repeat(auto-fill, minmax(min(var(--least), 100%), 1fr));
+}
+.grid.small { --least: 260px; }
 .grid.small h3 { font-size: 12px; }
-.grid.single { grid-template-columns: minmax(0, 1fr); }
+.grid.single { --least: 100%; }
 .flow { display: flex; flex-wrap: wrap; gap: 12px; }
 .flow > .card { flex: auto; max-width: 100%; }
 .flow p { width: 0; min-width: max(100%, 300px); }
@@ -66,7 +69,9 @@ svg .band { fill: var(--ink); fill-opacity: .1; }
 .bar { display: flex; height: 17px; }
 .bar i { box-shadow: inset -1px 0 var(--card); }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
-th, td { padding: 2px 10px; text-align: right; white-space: pre; border-bottom: 1px solid var(--rule); }
+th, td {
+  padding: 2px 10px; text-align: right; white-space: pre; border-bottom: 1px solid var(--rule);
+}
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 .key { text-align: left; }
 #context td { white-space: normal; }
