@@ -1,0 +1,74 @@
+#pragma once
+
+// Fills a buffer from the counter-based generator, which gives the host the same values.
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <tuple>
+
+#include <tare/workload.cuh>
+
+namespace tare::workloads {
+
+/// Reals in [-1, 1); integers over their whole range.
+template <arithmetic T>
+__host__ __device__ constexpr T uniform_value(std::uint64_t seed, std::uint64_t index) {
+  if constexpr (std::floating_point<T>) {
+    return random_real<T>(seed, index);
+  } else {
+    return static_cast<T>(random_bits(seed, index));
+  }
+}
+
+namespace detail {
+
+/// What a thread writes, in one store.
+template <arithmetic T>
+struct alignas(16) random_line {
+  static constexpr unsigned size = 16 / sizeof(T);
+  T at[size];
+};
+
+template <arithmetic T>
+__global__ void fill_random_kernel(span<T> values, std::uint64_t seed) {
+  const std::size_t thread = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  const std::size_t first = thread * random_line<T>::size;
+  if (first + random_line<T>::size > values.size()) {
+    for (std::size_t i = first; i < values.size(); ++i) values[i] = uniform_value<T>(seed, i);
+    return;
+  }
+  random_line<T> line;
+  for (unsigned i = 0; i < random_line<T>::size; ++i)
+    line.at[i] = uniform_value<T>(seed, first + i);
+  reinterpret_cast<random_line<T>*>(values.data())[thread] = line;
+}
+
+}  // namespace detail
+
+struct fill_parameters {
+  std::size_t n = 1 << 26;
+  std::uint64_t seed = 0;
+};
+
+template <arithmetic T>
+struct fill_random : fill_parameters {
+  static constexpr auto name = "fill_random";
+  /// Smaller blocks start more slowly than DRAM takes their stores.
+  static constexpr unsigned threads = 512;
+
+  [[nodiscard]] auto buffers() const { return std::tuple{out<T>(n).within({}).named("values")}; }
+  [[nodiscard]] tare::work work() const { return {.bytes = n * sizeof(T)}; }
+
+  void run(tare::launch launch, span<T> values) const {
+    const unsigned blocks = blocks_for(n, threads * detail::random_line<T>::size);
+    detail::fill_random_kernel<<<blocks, threads, 0, launch.stream()>>>(values, seed);
+  }
+  void reference(span<T> values) const {
+    parallel_for(n, 1 << 17, [&](std::size_t first, std::size_t last) {
+      for (std::size_t i = first; i < last; ++i) values[i] = uniform_value<T>(seed, i);
+    });
+  }
+};
+
+}  // namespace tare::workloads
