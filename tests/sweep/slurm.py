@@ -93,7 +93,8 @@ class OneNode(Sweep):
         self.call("scontrol", "requeue", f"{array}_1")
         self.call("scancel", f"{array}_2")
         self.wait_until(lambda: self.state(f"{array}_1") == "PENDING", pause=0.2)
-        self.call("scontrol", "update", f"JobId={array}_1", "StartTime=now")
+        # Slurm would wait two minutes. In the very second of the requeue it would refuse the task.
+        self.call("scontrol", "update", f"JobId={array}_1", "StartTime=now+3")
         self.assertEqual(self.outcome(merge), "FAILED")
         self.assertIn("resuming with", (shards / "1-of-3.log").read_text())
         self.assertEqual(len(self.cases(shards / "1-of-3.json")), 20)
