@@ -3,9 +3,7 @@
 // The report of the cache study: the levels, the sweeps and the published grid.
 
 #include <algorithm>
-#include <concepts>
 #include <cstddef>
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -43,7 +41,7 @@ inline table level_table(const device_info& device, const std::vector<memory_lev
   return found;
 }
 
-/// `L2 holds 24.0 MiB to 56.0 MiB, reads at 5.50 TB/s and answers in 140 ns`
+/// `L2 holds 27.0 MiB to 66.0 MiB, reads 9.12 TB/s, answers in 140 ns`
 inline std::string level_finding(const memory_level& level) {
   std::vector<std::string> facts;
   if (level.capacity) facts.push_back("holds " + capacity_text(level.capacity));
@@ -69,31 +67,30 @@ inline table sweep_table(const cache_curves& curves) {
   return sweep;
 }
 
-inline std::string axis_text(const case_result& result, const std::string& name) {
-  const axis_value* value = find_axis(result.axes, name);
-  return value != nullptr ? to_text(*value) : "";
+/// Gives a case's values of these axes, as one text.
+inline auto values_of(const std::vector<std::string>& axes) {
+  return [axes](const case_result& result) {
+    std::vector<std::string> values;
+    for (const auto& name : axes) {
+      if (const axis_value* value = find_axis(result.axes, name)) values.push_back(to_text(*value));
+    }
+    return text::join(values, " ");
+  };
 }
 
 /// Bandwidths in GB/s, with a row for each setting of some axes and a column for each of others.
 inline table bandwidth_grid(const std::string& title, const case_list& cases,
                             const std::vector<std::string>& down,
                             const std::vector<std::string>& across) {
-  const auto setting = [](const std::vector<std::string>& names) {
-    return [&names](const case_result& result) {
-      std::vector<std::string> values;
-      for (const auto& name : names) values.push_back(axis_text(result, name));
-      return text::join(values, " ");
-    };
-  };
   table grid{.title = title + ", in GB/s", .rows = {down}, .key_columns = down.size()};
-  const auto columns = group_by(cases, setting(across));
+  const auto columns = group_by(cases, values_of(across));
   for (const auto& column : columns) grid.rows[0].push_back(column.key);
-  for (const auto& line : group_by(cases, setting(down))) {
+  for (const auto& line : group_by(cases, values_of(down))) {
     auto& row = grid.rows.emplace_back();
-    for (const auto& name : down) row.push_back(axis_text(*line.cases.front(), name));
+    for (const auto& name : down) row.push_back(values_of({name})(*line.cases.front()));
     for (const auto& column : columns) {
-      const auto cell =
-          cases_where(line.cases, [&](const auto& r) { return setting(across)(r) == column.key; });
+      const auto cell = cases_where(
+          line.cases, [&](const auto& r) { return values_of(across)(r) == column.key; });
       const auto rate = cell.empty() ? std::nullopt : per_second(*cell[0], cell[0]->work.bytes);
       row.push_back(rate ? text::fixed(*rate / 1e9, 0) : "");
     }
@@ -101,15 +98,13 @@ inline table bandwidth_grid(const std::string& title, const case_list& cases,
   return grid;
 }
 
-/// The fastest case of each path and type.
+/// The fastest case of each access, path and type.
 inline case_list peak_cases(const case_list& cases) {
-  const auto kind = [](const case_result& r) {
-    return axis_text(r, "path") + " " + axis_text(r, "type");
-  };
   const auto rate = [](const case_result* r) { return per_second(*r, r->work.bytes); };
   case_list peaks;
-  for (const auto& group : group_by(cases, kind))
+  for (const auto& group : group_by(cases, values_of({"access", "path", "type"}))) {
     peaks.push_back(std::ranges::max(group.cases, {}, rate));
+  }
   return peaks;
 }
 
@@ -117,20 +112,14 @@ inline void add_cache_tables(std::vector<table>& tables, const cache_curves& cur
   const auto of = [&](const char* workload) {
     return cases_where(curves.cases, [&](const auto& r) { return r.workload == workload; });
   };
-  const auto accesses = group_by(of("cache"), [](const auto& r) { return axis_text(r, "access"); });
-  for (const auto& [access, cases] : accesses) {
-    tables.push_back(bandwidth_grid("Peaks of " + access, peak_cases(cases), {"path"}, {"type"}));
-  }
+  tables.push_back(bandwidth_grid("Peaks of cachebench's grid", peak_cases(of("cache")),
+                                  {"access", "path"}, {"type"}));
   tables.push_back(sweep_table(curves));
   tables.push_back(bandwidth_grid("Reads from DRAM against the stride in elements", of("stride"),
                                   {"stride"}, {"type"}));
-  for (const auto& [access, cases] : accesses) {
-    case_list by_path;
-    for (const auto& path : group_by(cases, [](const auto& r) { return axis_text(r, "path"); })) {
-      by_path.insert(by_path.end(), path.cases.begin(), path.cases.end());
-    }
+  for (const auto& [type, cases] : group_by(of("cache"), values_of({"type"}))) {
     tables.push_back(
-        bandwidth_grid("The grid of " + access, by_path, {"step", "clamp"}, {"path", "type"}));
+        bandwidth_grid("The grid for " + type, cases, {"step", "clamp"}, {"access", "path"}));
   }
 }
 
