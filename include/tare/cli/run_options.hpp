@@ -46,7 +46,10 @@ inline std::function<void()> add_run_options(CLI::App& command, run_options& ask
   add_counter_options(command, asked.request);
   add_profile_options(command, asked.request);
   auto passes = all_options(command);
-  std::erase_if(passes, [&](const CLI::Option* each) { return std::ranges::count(others, each); });
+  // Where a pass's figures are written makes no difference to them.
+  std::erase_if(passes, [&](const CLI::Option* each) {
+    return std::ranges::count(others, each) > 0 || each->get_type_name() == "FILE";
+  });
 
   add_sweep_options(command, asked.sweep);
   CLI::App& outputs = *command.add_option_group("Output");
