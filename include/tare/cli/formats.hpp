@@ -13,6 +13,7 @@
 #include <tare/report/breakdown.hpp>
 #include <tare/report/console.hpp>
 #include <tare/report/csv.hpp>
+#include <tare/report/kernel_csv.hpp>
 #include <tare/report/markdown.hpp>
 
 namespace tare::cli {
@@ -26,6 +27,7 @@ inline std::vector<format> formats() {
   return {
       {"table", report::console},
       {"csv", report::csv},
+      {"kernel-csv", report::kernel_csv},
       {"markdown", [](const results& run) { return report::markdown(report::full_report(run)); }},
       {"html", io::html_report},
       {"breakdown", report::breakdown},

@@ -31,7 +31,7 @@ inline json drawn_histogram(const kernel_time& time) {
   constexpr std::size_t most_bins = 26;
   std::vector<double> samples = time.samples;
   std::erase_if(samples, [](double sample) { return !std::isfinite(sample); });
-  if (samples.empty()) return {};
+  if (samples.size() < 2) return {};
   const stats::histogram found = stats::histogram_of(samples, time.resolution, most_bins);
   json drawn = roomy_object();
   drawn["low"] = write(found.low);

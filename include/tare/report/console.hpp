@@ -58,7 +58,11 @@ inline std::string tally(const results& run) {
 inline std::vector<table> report_tables(const results& run, const study_report& study) {
   std::vector<table> tables = study.tables;
   if (!study.shows_every_case) {
-    for (auto& general : case_tables(all_cases(run))) tables.push_back(std::move(general));
+    // The case of `tare profile` has no policy, and nothing to show but its tree unless it failed.
+    const case_list cases = cases_where(all_cases(run), [](const case_result& result) {
+      return !result.profile || !result.memory.empty() || result.status != status::ok;
+    });
+    for (auto& general : case_tables(cases)) tables.push_back(std::move(general));
   } else if (auto notes = remarks(all_cases(run), case_name); !notes.empty()) {
     tables.push_back({.title = "Remarks", .notes = std::move(notes)});
   }

@@ -86,8 +86,9 @@ function scale(values, unit, from, to, evenSteps) {
   const [low, high] = [unwarp(start), unwarp(end)];
   const binary = unit == units.bytes ||
     (unit == units.count && distinct.every(value => Number.isInteger(Math.log2(value))));
-  const ticks = log && (high > 8 * low || (binary && unit != units.bytes))
+  let ticks = log && (high > 8 * low || (binary && unit != units.bytes))
     ? powerTicks(low, high, binary ? 2 : 10) : evenTicks(low, high);
+  if (unit == units.count && distinct.length <= 6) ticks = distinct.sort((a, b) => a - b);
   return {place: value => from + (to - from) * (warp(value) - start) / (end - start),
           ticks: ticks.filter(at => at >= low && at <= high).map(at => [at, unit(at, 4)])};
 }

@@ -111,6 +111,7 @@ function sweepOf(cases) {
 }
 
 function sweeps(cases) {
+  if (cases.length < 2) return null;
   const workloads = [...groupBy(cases, each => each.workload)]
     .sort((a, b) => b[1].length - a[1].length).slice(0, 500);
   if (workloads.length > 1) workloads.push(['all together', cases]);
@@ -122,7 +123,6 @@ function sweeps(cases) {
     body.replaceChildren(sweep?.plots ?? '');
   };
   const workload = choice('workload', workloads.map(([name]) => name), draw);
-  if (!workloads.length) return null;
   controls.append(workload.node);
   draw();
   return [controls, body];
