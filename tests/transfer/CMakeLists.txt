@@ -1,4 +1,4 @@
-tare_test(transfer SOURCES references.cpp shuffle.cpp LINK suite_transfer host_case)
+tare_test(transfer SOURCES prepare.cu references.cpp shuffle.cpp LINK suite_transfer host_case)
 
 set(awkward_sizes "${CMAKE_CURRENT_SOURCE_DIR}/awkward_sizes" $<TARGET_FILE:tare>)
 tare_command_test(transfer_sizes GPU COMMAND ${awkward_sizes})

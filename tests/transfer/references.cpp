@@ -9,8 +9,6 @@
 #include <string>
 #include <vector>
 
-#include <tare/workloads/transfer/extents.hpp>
-
 #include "support/host_case.hpp"
 
 namespace {
@@ -148,9 +146,6 @@ TEST_CASE("values that no kernel could run are refused") {
   CHECK_THROWS_AS(host_case("vector_seq", {"threads=1025"}), tare::input_error);
   CHECK_THROWS_AS(host_case("vector_rand", {"window=0"}), tare::input_error);
   CHECK_THROWS_AS(host_case("gemv", {"cols=0"}), tare::input_error);
-  CHECK_THROWS_WITH(tare::workloads::detail::require_range("repeats", 801, 800),
-                    "801 does not fit: repeats runs from 1 to 800");
-  CHECK_THROWS_AS(tare::workloads::detail::require_extents({3, 0}), tare::input_error);
 }
 
 TEST_CASE("extents whose product overflows are skipped") {

@@ -14,6 +14,7 @@ namespace detail {
 struct saxpy_job {
   static constexpr unsigned inputs = 2;
   static constexpr unsigned most_threads = 256;
+  /// With one, the work round the steps takes a seventh more time.
   static constexpr unsigned quads = 2;
 
   const float* x;

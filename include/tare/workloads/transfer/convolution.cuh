@@ -33,7 +33,9 @@ struct convolution : Extents {
                       out<float>(grid().cells()).named("B").within(allowed)};
   }
   [[nodiscard]] tare::work work() const {
-    return {.bytes = 8 * grid().cells(), .flops = 2 * Stencil::taps().size() * grid().cells()};
+    const grid_extents size = grid();
+    if (size.is_all_border<Stencil>()) return {.bytes = 4 * size.cells()};
+    return {.bytes = 8 * size.cells(), .flops = 2 * Stencil::taps().size() * size.cells()};
   }
 
   template <staging Staging>

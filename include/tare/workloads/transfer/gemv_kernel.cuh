@@ -14,9 +14,11 @@
 namespace tare::workloads::detail {
 
 namespace gemv_tuning {
+/// Small blocks drift apart, so that under plain loads some load while others wait.
 inline constexpr unsigned threads = 128;
 /// A thread takes four floats from each of these rows for a tile, and reads x once for them all.
 inline constexpr unsigned team_rows = 4;
+/// A third slot gains nothing, and costs resident blocks.
 inline constexpr unsigned depth = 2;
 /// With fewer blocks than this a large GPU would idle, so long rows are cut into segments.
 inline constexpr unsigned wanted_blocks = 1024;
@@ -60,13 +62,27 @@ __device__ inline float add_product(float sum, float4 a, float4 x) {
   return sum + a.x * x.x + a.y * x.y + a.z * x.z + a.w * x.w;
 }
 
-/// Every lane gets the sums over its run of `lanes` lanes, a power of two up to 32.
+/// Gives the first lane of each team, a line of the block, the sums over all its lanes.
 template <unsigned Count>
   requires(Count > 0)
-__device__ void sum_over_lanes(float (&values)[Count], unsigned lanes) {
-  for (unsigned apart = lanes / 2; apart > 0; apart /= 2) {
+__device__ void sum_over_team(float (&sums)[Count]) {
+  for (int apart = min(static_cast<int>(blockDim.x), 32) / 2; apart > 0; apart /= 2) {
 #pragma unroll
-    for (float& value : values) value += __shfl_xor_sync(~0U, value, apart);
+    for (float& sum : sums) sum += __shfl_xor_sync(~0U, sum, apart);
+  }
+  if (blockDim.x <= 32) return;
+
+  __shared__ float warp_sums[gemv_tuning::threads / 32][Count];
+  const unsigned warp = (threadIdx.y * blockDim.x + threadIdx.x) / 32;
+#pragma unroll
+  for (unsigned at = 0; at < Count; ++at) {
+    if (threadIdx.x % 32 == 0) warp_sums[warp][at] = sums[at];
+  }
+  __syncthreads();
+#pragma unroll 1
+  for (unsigned other = 1; threadIdx.x == 0 && other < blockDim.x / 32; ++other) {
+#pragma unroll
+    for (unsigned at = 0; at < Count; ++at) sums[at] += warp_sums[warp + other][at];
   }
 }
 
@@ -87,7 +103,7 @@ __global__ void __launch_bounds__(gemv_tuning::threads, 1024 / gemv_tuning::thre
     gemv_kernel(gemv_plan plan, const Piece* __restrict__ a, const Piece* __restrict__ x, float* y,
                 float* partial) {
   using namespace gemv_tuning;
-  constexpr unsigned pieces = sizeof(float4) / sizeof(Piece);
+  constexpr unsigned pieces = std::same_as<Piece, float> ? 4 : 1;
   __shared__ Piece slots[depth][team_rows][pieces][threads];
   const unsigned thread = threadIdx.y * blockDim.x + threadIdx.x;
   const std::size_t width = plan.cols * pieces / 4;
@@ -134,22 +150,7 @@ __global__ void __launch_bounds__(gemv_tuning::threads, 1024 / gemv_tuning::thre
         }
       });
 
-  // Add up within each warp, and then across the warps of a wide team.
-  const unsigned warp = thread / 32;
-  sum_over_lanes(sums, min(blockDim.x, 32U));
-  if (blockDim.x > 32) {
-    __shared__ float warp_sums[threads / 32][team_rows];
-#pragma unroll
-    for (unsigned r = 0; r < team_rows; ++r) {
-      if (thread % 32 == 0) warp_sums[warp][r] = sums[r];
-    }
-    __syncthreads();
-#pragma unroll 1
-    for (unsigned other = 1; threadIdx.x == 0 && other < blockDim.x / 32; ++other) {
-#pragma unroll
-      for (unsigned r = 0; r < team_rows; ++r) sums[r] += warp_sums[warp + other][r];
-    }
-  }
+  sum_over_team(sums);
 #pragma unroll
   for (unsigned r = 0; r < team_rows; ++r) {
     if (threadIdx.x != 0 || r * blockDim.y >= rows_left) return;
@@ -161,12 +162,12 @@ __global__ void __launch_bounds__(gemv_tuning::threads, 1024 / gemv_tuning::thre
   }
 }
 
-/// A block of one warp adds up the segments of a row, always in the same order.
+/// A block adds up the segments of a row, always in the same order.
 static __global__ void gemv_segments_kernel(const float* partial, unsigned segments, float* y) {
+  const float* row = partial + blockIdx.x * segments;
   float sum[1] = {};
-  for (unsigned at = threadIdx.x; at < segments; at += 32)
-    sum[0] += partial[blockIdx.x * segments + at];
-  sum_over_lanes(sum, 32);
+  for (unsigned at = threadIdx.x; at < segments; at += blockDim.x) sum[0] += row[at];
+  sum_over_team(sum);
   if (threadIdx.x == 0) y[blockIdx.x] = updated(y[blockIdx.x], sum[0]);
 }
 
@@ -178,8 +179,8 @@ void launch_gemv(staged_launch<Staging> launch, const gemv_plan& plan, const flo
   gemv_kernel<Staging><<<grid, block, 0, launch.stream()>>>(
       plan, reinterpret_cast<const Piece*>(a), reinterpret_cast<const Piece*>(x), y, partial);
   if (plan.segments == 1) return;
-  gemv_segments_kernel<<<blocks_for(plan.rows, 1), 32, 0, launch.stream()>>>(partial, plan.segments,
-                                                                             y);
+  gemv_segments_kernel<<<blocks_for(plan.rows, 1), gemv_tuning::threads, 0, launch.stream()>>>(
+      partial, plan.segments, y);
 }
 
 }  // namespace tare::workloads::detail

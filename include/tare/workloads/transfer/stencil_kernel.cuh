@@ -16,18 +16,23 @@ namespace tare::workloads::detail {
 
 namespace stencil_tuning {
 inline constexpr unsigned threads = 256;
+/// More slots would take the L1 that plain loads need while they are in flight.
 inline constexpr unsigned depth = 2;
 /// The rows of a tile. Taller bands read fewer halo rows, and take more registers.
 inline constexpr int tall_band = 12;
-/// For a grid with no more than `thin` rows, where tall bands would be mostly empty, or columns,
-/// where they would set the teams of a warp far apart.
+/// For a grid whose rows would leave a third of its tall bands empty, or that has fewer than
+/// `narrowest_tall` columns, where the tiles of so many teams would not fit in shared memory.
 inline constexpr int short_band = 4;
-inline constexpr unsigned thin = 7;
-inline constexpr unsigned widest_strip = 256;
-/// The tiles that a team takes: few in 2D, where short-lived blocks keep the addresses in flight
-/// close together, and many in 3D, where each leg also reads a plane beyond both its ends.
-inline constexpr unsigned longest_leg_2d = 3;
-inline constexpr unsigned longest_leg_3d = 64;
+inline constexpr unsigned narrowest_tall = 8;
+inline constexpr unsigned widest_strip = threads;
+/// The most tiles that a team takes. In 2D they are few, since short-lived blocks keep the
+/// addresses in flight close together; in 3D many, since each leg also reads a plane beyond both
+/// its ends. Where several teams share a warp, or a plane is a few sectors, long legs would set
+/// them far apart.
+constexpr std::size_t longest_leg_2d(std::size_t cols) { return cols < 32 ? 1 : 3; }
+constexpr std::size_t longest_leg_3d(std::size_t plane) {
+  return std::clamp<std::size_t>(plane / 2, 4, 64);
+}
 /// On an SM; with more, a tall band in 3D would spill. Legs are shortened until the blocks fill
 /// them.
 inline constexpr unsigned resident_blocks = 3;
@@ -53,6 +58,10 @@ struct grid_extents {
   std::size_t cols;
 
   [[nodiscard]] std::size_t cells() const { return planes * rows * cols; }
+  template <stencil Stencil>
+  [[nodiscard]] bool is_all_border() const {
+    return rows < 3 || cols < 3 || planes <= 2 * Stencil::reach;
+  }
 };
 
 /// Teams are numbered by strip first, then by band (in 3D), then by leg.
@@ -71,9 +80,10 @@ concept band_height = Band > 0 && 2 * (Band + 2) <= 32;
 template <int Band>
   requires band_height<Band>
 struct band_column {
-  /// The floats of a team's tile: the band, its halo, and a spare row.
+  /// The floats of a team's tile: the band, its halo and a spare row. It is padded so that the
+  /// teams in a warp use different banks.
   __host__ __device__ static constexpr unsigned sheet_size(unsigned strip) {
-    return (Band + 3) * (strip + 2);
+    return strip + ((Band + 3) * (strip + 2) - strip + 31) / 32 * 32;
   }
 
   std::size_t offset;  ///< of its first cell in the grid
@@ -196,8 +206,8 @@ void launch_bands(staged_launch<Staging> launch, const grid_extents& grid, const
   const std::size_t teams_in_step = in_3d ? strips * bands : strips;
   const std::size_t wanted_teams =
       std::size_t{block.y} * resident_blocks * launch.device().multiprocessors;
-  // In 2D, the teams that share a warp take one tile each, so that its accesses lie together.
-  const unsigned longest = in_3d ? longest_leg_3d : strip < 32 ? 1 : longest_leg_2d;
+  const std::size_t longest =
+      in_3d ? longest_leg_3d(grid.rows * grid.cols) : longest_leg_2d(grid.cols);
   const std::size_t legs = std::max(ceil_div(steps, longest), wanted_teams / teams_in_step);
   const stencil_plan plan{grid, strips, in_3d ? blocks_for(bands, 1) : 1, blocks_for(steps, legs)};
 
@@ -211,10 +221,11 @@ template <stencil Stencil, staging Staging>
 void launch_stencil(staged_launch<Staging> launch, const grid_extents& grid, const float* in,
                     float* out) {
   using namespace stencil_tuning;
-  const std::size_t narrowest = std::min(grid.rows, grid.cols);
-  if (narrowest < 3) {  // all of it is border
+  const auto padded_rows = [&](unsigned band) { return ceil_div(grid.rows, band) * band; };
+  if (grid.is_all_border<Stencil>()) {
     check(cudaMemsetAsync(out, 0, sizeof(float) * grid.cells(), launch.stream()));
-  } else if (narrowest <= thin) {
+  } else if (grid.cols < narrowest_tall ||
+             2 * padded_rows(tall_band) >= 3 * padded_rows(short_band)) {
     launch_bands<Stencil, short_band>(launch, grid, in, out);
   } else {
     launch_bands<Stencil, tall_band>(launch, grid, in, out);
