@@ -112,9 +112,8 @@ constexpr cub_kernel block_radix{"BlockRadixSort", block_radix_kernel<Threads, I
                                  Threads,          Items,
                                  Threads,          DigitBits};
 
-// The best few of some thirty shapes on an H200, for each row length. An odd number of keys a
-// thread wastes some on padding, but spares a merge its bank conflicts: 32 x 17 takes under a third
-// of the time of 32 x 16.
+// The fastest of some thirty shapes on an H200, and the fastest radix sorts for contrast. An odd
+// number of keys a thread wastes some on padding, but spares a merge its bank conflicts.
 constexpr cub_kernel cub_kernels[] = {
     warp_merge<4, 8>,     warp_merge<8, 13>,    warp_merge<8, 17>,      warp_merge<4, 33>,
     warp_merge<32, 17>,   warp_merge<32, 33>,   block_merge<64, 33>,    block_radix<64, 32, 5>,

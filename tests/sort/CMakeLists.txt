@@ -9,9 +9,10 @@ endforeach()
 
 if(TARGET suite_sort)
   tare_test(sort_workloads SOURCES workloads.cpp study.cpp LINK suite_sort host_case)
-  tare_command_test(sort_placements GPU COMMAND $<TARGET_FILE:tare> -w ^bitonic_sort$ --budget 10ms
+  set(briefly --budget 1ms --cache warm)
+  tare_command_test(sort_placements GPU COMMAND $<TARGET_FILE:tare> -w ^bitonic_sort$ ${briefly}
                     -m standard,pinned,pooled,bounce,zero_copy,host -a type=float,int64
                     -a pairs=false,true -a input=special -a rows=3 -a row_size=1,100,40001)
-  tare_command_test(fill_random_sizes GPU COMMAND $<TARGET_FILE:tare> -w ^fill_random$ --budget 10ms
+  tare_command_test(fill_random_sizes GPU COMMAND $<TARGET_FILE:tare> -w ^fill_random$ ${briefly}
                     -a type=float,uint32,double,uint64 -a n=1,7,2049,1000003)
 endif()

@@ -54,7 +54,6 @@ struct fill_parameters {
 template <arithmetic T>
 struct fill_random : fill_parameters {
   static constexpr auto name = "fill_random";
-  /// Smaller blocks start more slowly than DRAM takes their stores.
   static constexpr unsigned threads = 512;
 
   [[nodiscard]] auto buffers() const { return std::tuple{out<T>(n).within({}).named("values")}; }

@@ -159,7 +159,8 @@ __device__ __forceinline__ unsigned merge_shared(shared_tile<Item> tile, unsigne
   return left;
 }
 
-/// The stages from `bits` down, on the strips of a block.
+/// The stages from `bits` down, on the strips of a block. A warp that holds only padding still
+/// takes its share of the rounds on the tile.
 template <sort_item Item>
 __device__ __forceinline__ void merge_tile(strip<Item>& items, shared_tile<Item> tile,
                                            unsigned bits, bool mirrored, bool only_padding) {
