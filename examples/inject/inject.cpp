@@ -145,13 +145,13 @@ std::uint32_t family_of(nvtxDomainHandle_t domain) {
 }
 
 int push_ascii(const char* name) {
-  enter_region(name);
+  enter_region(name != nullptr ? name : "");
   return NVTX_NO_PUSH_POP_TRACKING;
 }
 
 template <tare::object Name>
 int push_in(nvtxDomainHandle_t domain, const Name* name) {
-  enter_region(text_of(name).c_str(), family_of(domain));
+  enter_region(text_of(name), family_of(domain));
   return NVTX_NO_PUSH_POP_TRACKING;
 }
 
@@ -238,7 +238,7 @@ struct space_handle {
 
 void begin(const char* operation, const char* label, std::uint64_t* id) {
   if (id != nullptr) *id = 0;  // they nest, so none is needed
-  enter_region((operation + (": " + nvtx::text_of(label))).c_str(), operations);
+  enter_region(operation + (": " + nvtx::text_of(label)), operations);
 }
 
 }  // namespace kokkos
@@ -281,7 +281,7 @@ TARE_HOOK void kokkosp_request_tool_settings(std::uint32_t, kokkos::tool_setting
 }
 
 TARE_HOOK void kokkosp_push_profile_region(const char* name) {
-  enter_region(name, kokkos::regions);
+  enter_region(nvtx::text_of(name), kokkos::regions);
 }
 TARE_HOOK void kokkosp_pop_profile_region() { leave_region(kokkos::regions); }
 

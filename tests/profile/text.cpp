@@ -125,6 +125,18 @@ TEST_CASE("a profiler collects every thread's regions, and only while it runs") 
   }
 }
 
+TEST_CASE("a name of any length arrives whole") {
+  const std::string letters = "abcdefghijklmnopqrstuvwxyz0123456789";
+  tare::profiler recording({.cuda = false});
+  for (std::size_t size = 0; size <= letters.size(); ++size) {
+    const tare::region each(letters.substr(0, size));
+  }
+  const auto recorded = recording.stop();
+  for (std::size_t size = 0; size <= letters.size(); ++size) {
+    CHECK(node_at(recorded, letters.substr(0, size)).calls == 1);
+  }
+}
+
 TEST_CASE("a region's time lies between two readings of the system's clock") {
   tare::profiler recording({.cuda = false});
   const auto before = profiling::now();

@@ -4,6 +4,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 #include <tare/profile/collector.hpp>
 #include <tare/profile/cuda_source.hpp>
@@ -64,7 +65,8 @@ class profiler {
 
  private:
   static constexpr detail::region_listener listener{
-      [](const char* name) { profiling::enter_region(name); }, [] { profiling::leave_region(); }};
+      [](std::string_view name) { profiling::enter_region(name); },
+      [] { profiling::leave_region(); }};
 
   bool tree_;
   std::string absence_;  ///< why CUDA is not recorded

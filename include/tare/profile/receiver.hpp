@@ -58,7 +58,7 @@ class tick_scale {
   double rate_ = 1;
 };
 
-/// The reading end of a channel. Threads send only while one exists.
+/// The reading end of a channel. What is sent while there is none is discarded.
 class receiver {
  public:
   explicit receiver(channel& from) : from_(from) {
@@ -79,7 +79,7 @@ class receiver {
     if (taken) refuse();
   }
 
-  /// Nothing more is sent. What was sent can still be drained.
+  /// No thread waits for it any more. What was sent can still be drained.
   void hang_up() {
     from_.listening = false;
     sem_post(&from_.bell);
@@ -132,8 +132,7 @@ class receiver {
     const std::uint64_t written = source.written;
     std::uint64_t position = source.read;
     if (position == written) return;
-    std::uint64_t freed =
-        position;  // as it goes, so that a sender need not wait for the whole ring
+    std::uint64_t freed = position;  // as it goes, so that a sender does not wait for it all
     scale_.update();
     timed_piece piece;
     event next{.process = source.process, .thread = source.thread, .piece = &piece};

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <string>
+#include <string_view>
 
 // A file can hold only one version of NVTX, so one that the program has included is used.
 #if !defined(NVTX_VERSION) && __has_include(<nvtx3/nvToolsExt.h>)
@@ -14,7 +15,7 @@ namespace detail {
 
 /// How regions reach a `tare::profiler`, which this header need not compile.
 struct region_listener {
-  void (*enter)(const char* name);
+  void (*enter)(std::string_view name);
   void (*leave)();
 };
 
@@ -29,7 +30,7 @@ class [[nodiscard]] region {
 #ifdef NVTX_VERSION
     nvtxRangePushA(name);
 #endif
-    if (listener_ != nullptr) listener_->enter(name);
+    if (listener_ != nullptr) listener_->enter(name != nullptr ? name : "");
   }
   [[nodiscard]] explicit region(const std::string& name) : region(name.c_str()) {}
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cerrno>
 #include <concepts>
 #include <cstdint>
 #include <cstring>
@@ -27,26 +28,25 @@ class sender {
     pthread_atfork(nullptr, nullptr, [] { mine() = {}; });  // the port stays the parent's
   }
 
-  static void send(event_kind kind, std::uint32_t id = 0, std::string_view name = {},
-                   const timed_piece* piece = nullptr) {
-    channel* const to = destination.load(std::memory_order_relaxed);
-    if (to == nullptr || !to->listening.load(std::memory_order_relaxed)) return;
-    const std::size_t name_size =
-        std::min<std::size_t>(name.size(), std::numeric_limits<std::uint16_t>::max());
-    const packet head{0, id, static_cast<std::uint16_t>(name_size), kind, false};
+  /// Two readings of the clock take most of a region's 50 ns, so the rest is inlined and short.
+  [[gnu::always_inline]] static void send(event_kind kind, std::uint32_t id = 0,
+                                          std::string_view name = {},
+                                          const timed_piece* piece = nullptr) {
+    const auto name_size = static_cast<std::uint16_t>(
+        std::min<std::size_t>(name.size(), std::numeric_limits<std::uint16_t>::max()));
+    const packet head{0, id, name_size, kind, false};
     const std::size_t size = head.size();
-    sender& self = mine();
-    if (self.written_ + size > self.limit_ && !self.make_room(*to, size)) {
-      to->dropped.fetch_add(1, std::memory_order_relaxed);
-      return;
-    }
-    char* const place = self.ring_ + self.written_ % channel::ring_bytes;
+    sender* self = &mine();
+    asm("" : "+r"(self));  // or a shared library looks the thread's variable up at each use
+    if (self->written_ + size > self->limit_ && !self->make_room(size)) return;
+    const std::uint64_t written = self->written_ + size;
+    char* const place = self->ring_ + self->written_ % channel::ring_bytes;
+    self->written_ = written;
     __builtin_prefetch(place + channel::prefetch_bytes, 1);
     if (piece != nullptr) std::memcpy(place + sizeof head, piece, sizeof *piece);
-    if (name_size > 0) std::memcpy(place + head.name_offset(), name.data(), name_size);
-    new (place) packet{ticks(), id, head.name_size, kind, false};
-    self.written_ += size;
-    self.port_->written.store(self.written_, std::memory_order_release);
+    copy_name(place + head.name_offset(), name.data(), name_size);
+    new (place) packet{ticks(), id, name_size, kind, false};
+    self->port_->written.store(written, std::memory_order_release);
   }
 
  private:
@@ -59,6 +59,17 @@ class sender {
   static sender& mine() {
     thread_local sender self;
     return self;
+  }
+
+  /// A short name is two moves that overlap, and no call.
+  [[gnu::always_inline]] static void copy_name(char* to, const char* from, std::size_t size) {
+    const auto in_two = [&](std::size_t each) {
+      if (size < each || size > 2 * each) return false;
+      std::memcpy(to, from, each);
+      std::memcpy(to + size - each, from + size - each, each);
+      return true;
+    };
+    if (size > 0 && !in_two(8) && !in_two(4) && !in_two(16)) std::memcpy(to, from, size);
   }
 
   /// A thread that has waited in vain does not wait again until it has got through.
@@ -94,10 +105,13 @@ class sender {
   }
 
   /// Moves `limit_` so that `size` bytes fit in one piece.
-  [[gnu::noinline]] bool make_room(channel& to, std::size_t size) {
+  [[gnu::noinline]] bool make_room(std::size_t size) {
+    channel* const to = destination;
+    if (to == nullptr || !to->listening) return false;
     const int their_errno = errno;
-    const bool made =
-        (port_ != nullptr || await(to, [&] { return take_port(to); })) && advance_limit(to, size);
+    const bool made = (port_ != nullptr || await(*to, [&] { return take_port(*to); })) &&
+                      advance_limit(*to, size);
+    if (!made) ++to->dropped;
     errno = their_errno;
     return made;
   }
@@ -130,8 +144,8 @@ class sender {
   bool gave_up_ = false;
 };
 
-inline void enter_region(const char* name, std::uint32_t family = 0) {
-  sender::send(event_kind::enter_region, family, name != nullptr ? name : "");
+inline void enter_region(std::string_view name, std::uint32_t family = 0) {
+  sender::send(event_kind::enter_region, family, name);
 }
 
 inline void leave_region(std::uint32_t family = 0) {
