@@ -76,9 +76,12 @@ class Host(Case):
         self.assertIn("Total", (self.folder / "tree.txt").read_text())
 
     def test_bad_usage_is_refused_before_the_program_runs(self):
+        (self.folder / "input").write_text("kept")
         for options, cause in [
             (["--json", "missing/out.json"], "missing/out.json"),
             (["--trace", "."], "directory"),
+            (["--json", "same", "--trace", "./same"], "two outputs"),
+            (["-o", "input", "--", "cat", "input"], "input"),
             (["--fold", "200%"], "--fold"),
             (["--library", "none.so"], "none.so"),
             (["--unknown"], "--unknown"),

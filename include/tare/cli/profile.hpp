@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <utility>
@@ -25,7 +26,8 @@ inline void add_profile_options(CLI::App& command, run_request& request) {
       if (!asked->tree && !asked->launches) {
         request.settings.passes.emplace_back(
             [asked](const resident_case& subject, case_result& result) {
-              profile_pass (*asked)(subject, result);
+              const pass record = profile_pass(*asked);  // now that both flags are known
+              record(subject, result);
             });
       }
       *asked.*part = true;
@@ -61,22 +63,39 @@ inline results profile_results(const std::vector<std::string>& command, const st
   return run;
 }
 
+/// Refuses outputs that could not be written, or that would replace each other or a file that the
+/// command names.
+inline void require_outputs(const profile_request& asked) {
+  std::vector<std::filesystem::path> files;
+  for (const auto* path : {&asked.output, &asked.json, &asked.trace}) {
+    if (path->empty()) continue;
+    io::require_writable(*path);
+    if (io::detail::is_special(*path)) continue;
+    for (const auto& word : asked.program) io::require_apart(*path, word);
+    const auto file = io::detail::resolved(*path);
+    if (std::ranges::count(files, file) > 0) {
+      throw input_error("two outputs name '" + *path + "'");
+    }
+    files.push_back(file);
+  }
+}
+
 /// Returns the program's exit status. Its standard output is its own, so the tree goes to standard
 /// error.
 inline int profile_program(const profile_request& asked, const std::vector<std::string>& command) {
   const double fold = parse_percent(asked.fold);
   if (fold > 1) throw input_error("--fold takes a share from 0% to 100%");
-  for (const auto* path : {&asked.output, &asked.json, &asked.trace}) {
-    if (!path->empty()) io::require_writable(*path);
-  }
+  require_outputs(asked);
   const std::string library = profiling::find_injection_library(asked.library);
 
   profiling::collector events({.launches = asked.launches, .timeline = !asked.trace.empty()});
   const detail::process_end end = profiling::run_injected(asked.program, library);
   const auto recorded = std::make_shared<profile>(events.finish(profiling::now()));
-  if (!events.built().used_cuda()) recorded->notes.emplace_back("The program used no GPU.");
-  if (end.shell_status() != 0)
-    recorded->notes.push_back("The program ended with " + end.text() + ".");
+  auto& notes = recorded->notes;
+  if (!events.built().used_cuda()) {
+    notes.emplace_back("The program used no GPU, or could not load the injection library.");
+  }
+  if (end.shell_status() != 0) notes.push_back("The program ended with " + end.text() + ".");
 
   // One output that cannot be written does not cost the others.
   bool lost = false;

@@ -1,7 +1,6 @@
 #pragma once
 
-// From events to a profile. This is plain host code, and its memory does not grow with their
-// number.
+// From events to a profile. It is plain host code, in memory that does not grow with their number.
 
 #include <algorithm>
 #include <cstddef>
