@@ -2,8 +2,8 @@
 """Usage: trim.py RESULTS.json...
 
 Copies results files into this folder, each under its study's name, small enough to keep and without
-the names of machines. Medians and intervals stay as measured. Of a case's samples, evenly spaced ones
-are kept.
+the names of machines. Medians and intervals stay as measured. Of a case's samples, evenly spaced
+ones are kept.
 """
 
 import json
@@ -15,12 +15,12 @@ MOST_SAMPLES_IN_A_RUN = 6000
 
 
 def lean(value):
-    """Without what a reader takes as given, and to nine digits."""
+    """Without what a reader takes as given."""
     if isinstance(value, dict):
         return {key: lean(item) for key, item in value.items() if item not in (None, "", [], {})}
     if isinstance(value, list):
         return [lean(item) for item in value]
-    return float(f"{value:.9g}") if isinstance(value, float) else value
+    return value
 
 
 def trim(run):

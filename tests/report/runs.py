@@ -8,6 +8,7 @@ import tempfile
 import unittest
 
 HERE = pathlib.Path(__file__).resolve().parent
+EXAMPLES = HERE.parents[1] / "docs" / "example"
 FORMATS = ["table", "csv", "markdown", "html", "breakdown", "gbench", "gbench-summary", "json"]
 MARKUP = '=a,"b" </script><script>document.title="ran"</script><img src=x> | *c* `d` [e](f) \x1b[2J'
 

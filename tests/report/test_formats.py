@@ -10,7 +10,7 @@ import statistics
 import subprocess
 import unittest
 
-from runs import FORMATS, HERE, MARKUP, ProgramTest, case, run_of, stopped, strict_json
+from runs import EXAMPLES, FORMATS, MARKUP, ProgramTest, case, run_of, stopped, strict_json
 
 MARKED_UP = run_of(
     *[case(MARKUP, cycle=0.1, axes={MARKUP: MARKUP}, values={"+" + MARKUP: 1}, memory=memory)
@@ -97,7 +97,9 @@ class Formats(ProgramTest):
     def test_a_study_opens_with_its_conclusion(self):
         run = run_of(case(cycle=2), case(cycle=1, memory="pinned"), study="modes")
         for form in ("table", "markdown", "html"):
-            self.assertIn("pinned has the shortest life cycle, 0.50x", self.report(run, form))
+            text = " ".join(self.report(run, form).split())
+            self.assertIn("pinned has the shortest life cycle, 0.50x", text)
+            self.assertIn("no policy shortens standard's kernel time", text)
 
     def test_the_threads_study_compares_like_with_like(self):
         run = run_of(*[case(time=n / threads, axes={"n": n, "threads": threads})
@@ -125,7 +127,8 @@ class Formats(ProgramTest):
             self.assertTrue(self.report(run_of(), form).endswith("\n"), form)
 
     def test_the_example_runs_have_every_format(self):
-        paths = list((HERE.parents[1] / "docs" / "example").glob("*.json"))
+        paths = list(EXAMPLES.glob("*.json"))
+        self.assertEqual(len(paths), 5)
         for path in paths:
             workload = json.loads(path.read_text())["cases"][0]["workload"]
             for form in set(FORMATS) - {"breakdown"}:

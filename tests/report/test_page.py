@@ -9,7 +9,7 @@ import subprocess
 import sys
 import unittest
 
-from runs import HERE, MARKUP, ProgramTest, case, run_of, stopped
+from runs import EXAMPLES, MARKUP, ProgramTest, case, run_of, stopped
 
 BROWSER = shutil.which(os.environ.get("CHROMIUM", "chromium"))
 
@@ -114,6 +114,15 @@ class Page(ProgramTest):
         self.assertIn(f"standard: failed: {MARKUP}<!--", seen["notes"])
         self.assertEqual(seen["before"], ["run", MARKUP, "a", "b"])
         self.assertEqual(seen["after"], seen["before"] + ["GPU: scale"])
+
+    def test_the_cache_curves_mark_their_levels(self):
+        seen = self.look(EXAMPLES / "cache.json", """
+          return {bands: all('#curves .band').length, labels: texts('#curves text.label'),
+                  series: all('#sweeps .card:first-child .legend span').length};""")
+        self.assertEqual(seen["bands"], 4)
+        self.assertEqual([label.split(":")[0] for label in seen["labels"] if ":" in label],
+                         ["L1", "L2", "DRAM"] * 2)
+        self.assertIn(seen["series"], range(2, 10))
 
 
 if __name__ == "__main__":

@@ -21,6 +21,10 @@ inline std::vector<std::string> preamble(const results& run) {
     lines.emplace_back(debug_build_warning);
   }
   for (const auto& device : run.context.devices) {
+    if (device.compute_capability == 0) {  // a file that gives only its name
+      lines.push_back(device.name);
+      continue;
+    }
     lines.push_back(device.name + " (sm_" + std::to_string(device.compute_capability) +
                     "): peaks of " + text::byte_rate(device.peak_bytes_per_second) + " and " +
                     text::flop_rate(device.peak_flops) + " in FP32");

@@ -46,7 +46,8 @@ inline study_report modes_study(const results& run) {
   table summary{.title = "Time over standard's, as a geometric mean across the workloads",
                 .rows = {{"policy", "kernel time", "life cycle"}}};
   std::vector<std::string> findings;
-  const auto compare = [&](const char* what, double (*time_of)(const case_result&)) {
+  // A lead within `noise` names no winner.
+  const auto compare = [&](const char* what, double (*time_of)(const case_result&), double noise) {
     std::string winner = "standard";
     std::optional<double> best;
     for (std::size_t at = 0; at < policies.size(); ++at) {
@@ -57,12 +58,14 @@ inline study_report modes_study(const results& run) {
       winner = policies[at].key;
     }
     if (!best) return;
-    findings.push_back(winner + " has the shortest " + what +
-                       (winner == "standard" ? "" : ", " + ratio_text(*best) + " standard's"));
+    findings.push_back(*best < 1 - noise ? winner + " has the shortest " + what + ", " +
+                                               ratio_text(*best) + " standard's"
+                                         : std::string("no policy shortens standard's ") + what +
+                                               " by more than " + text::percent(noise, 0));
   };
   for (const auto& policy : policies) summary.rows.push_back({policy.key});
-  compare("kernel time", detail::kernel_median);
-  compare("life cycle", detail::cycle_total);
+  compare("kernel time", detail::kernel_median, 0.01);
+  compare("life cycle", detail::cycle_total, 0.05);
   if (findings.empty()) return {};
   return {.conclusion = "On average, " + text::join(findings, "; ") + ".", .tables = {summary}};
 }

@@ -108,10 +108,11 @@ function plot({title, x, y, series, bands = [], guides = [], joined = true}) {
   series = series.map((each, index) => ({...each, index, points: each.points.filter(finite)}))
     .filter(each => each.points.length);
   if (!series.length) return null;
-  const [width, height, left, right, top, bottom] = [560, 300, 92, 546, 16, 254];
+  const [width, height, left, right, top, bottom] = [560, 300, 92, 552, 16, 254];
   const points = [...series, ...guides].flatMap(each => each.points);
   const xs = scale(points.map(point => point.x), x.unit, left, right, true);
-  const ys = scale(points.flatMap(p => [p.y, p.low ?? p.y, p.high ?? p.y]), y.unit, bottom, top);
+  const ys = scale(points.flatMap(p => [p.y, p.low ?? p.y, p.high ?? p.y]), y.unit, bottom,
+                   guides.length ? top + 16 : top);  // with room for their labels
   const at = point => [+xs.place(point.x).toFixed(1), +ys.place(point.y).toFixed(1)];
   const svg = shape('svg', {viewBox: `0 0 ${width} ${height}`, role: 'img', 'aria-label': title});
   const add = (...children) => filled(svg, {}, children);
@@ -143,10 +144,11 @@ function plot({title, x, y, series, bands = [], guides = [], joined = true}) {
         markPath(each.index, places));
     each.points.forEach((point, index) => placed.push([...places[index], point, each.name]));
   }
+  const [, last] = range(placed.map(([px]) => px));
   for (const guide of guides) {
     const [px, py] = at(guide.points.at(-1));
     add(shape('path', {class: 'guide', d: linePath(guide.points.map(at))}),
-        text(px, py - 8, 'end', guide.name, 'label'));
+        text(px == last ? right : px, py - 8, 'end', guide.name, 'label'));
   }
 
   const readout = el('p', {class: 'readout'});

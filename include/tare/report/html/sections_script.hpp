@@ -106,6 +106,13 @@ function sweepOf(cases) {
   second.select.selectedIndex = Math.min(1, measures.length - 1);
   const held = varying.map(({name, values}) =>
     ({name, ...choice(name, ['each', ...values.slice(0, 500)], draw)}));
+  // Axes start held at their commonest values, until the series are few.
+  let count = varying.slice(1).reduce((product, axis) => product * axis.values.length, 1);
+  for (let at = 1; count > 9 && at < varying.length; count /= varying[at++].values.length) {
+    const groups = [...groupBy(cases, each => each.axes.get(varying[at].name) ?? '')];
+    const [commonest] = groups.reduce((a, b) => b[1].length > a[1].length ? b : a);
+    held[at].select.selectedIndex = Math.min(500, 1 + varying[at].values.indexOf(commonest));
+  }
   draw();
   return {controls: [across, second, ...held].map(each => each.node), plots};
 }
@@ -114,7 +121,13 @@ function sweeps(cases) {
   if (cases.length < 2) return null;
   const workloads = [...groupBy(cases, each => each.workload)]
     .sort((a, b) => b[1].length - a[1].length).slice(0, 500);
-  if (workloads.length > 1) workloads.push(['all together', cases]);
+  if (workloads.length > 1 && groupBy(cases, each => each.point).size == workloads.length) {
+    // Nothing is swept, so the workloads stand side by side.
+    const bare = each => new Map([['workload', each.workload], ['memory policy', each.memory]]);
+    workloads.unshift(['all together', cases.map(each => ({...each, axes: bare(each)}))]);
+  } else if (workloads.length > 1) {
+    workloads.push(['all together', cases]);
+  }
   const [controls, body] = [el('div', {class: 'controls'}), el('div', {})];
   const draw = () => {
     const sweep = sweepOf(workloads[workload.select.selectedIndex][1]);
