@@ -1,5 +1,4 @@
 tare_test(cache SOURCES levels.cpp workloads.cpp counters.cpp LINK suite_cache host_case)
-target_compile_definitions(test_cache PRIVATE "RECORDED_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
 
 # Takes CUPTI's place, and answers as it does to a user who may not read counters.
 add_library(refusing_cupti SHARED refusing_cupti.cpp)

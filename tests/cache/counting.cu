@@ -11,7 +11,7 @@
 namespace {
 
 constexpr std::size_t count = 1 << 18;
-constexpr double sectors = count * sizeof(int) / 32;
+constexpr double sectors = count * sizeof(int) / 32.0;
 const std::string loaded = "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum";
 const std::string stored = "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum";
 const std::string from_dram = "dram__sectors_read.sum";
@@ -95,8 +95,10 @@ TEST_CASE("several kernels are counted apart and together") {
   CHECK(counted(result, load_rate) >= row(result, "mark_zeros<1>", load_rate).min);
 }
 
-TEST_CASE("a graph is counted as a whole") {
+TEST_CASE("a graph is counted as a whole, between cases that are counted by kernel") {
   subject data;
+  const auto plain = [&](cudaStream_t on) { data.mark<1>(on, 1); };
+  CHECK(counted(data.measure(plain), loaded) == sectors);
   const auto stream = tare::make_stream();
   const auto graph = tare::instantiate(tare::capture(stream.get(), [&] {
     data.mark<1>(stream.get(), 1);
@@ -107,6 +109,7 @@ TEST_CASE("a graph is counted as a whole") {
   CHECK(counted(result, loaded) == 3 * sectors);
   CHECK(result.kernel_counters.empty());
   CHECK(result.reason.find("graph") != std::string::npos);
+  CHECK(row(data.measure(plain), "mark_zeros<1>", loaded).max == sectors);
 }
 
 TEST_CASE("past the limit of launches the whole is still exact") {

@@ -52,7 +52,7 @@ class Case(unittest.TestCase):
 
 class Counters(Case):
     def test_counted_sectors_are_the_loads_claimed(self):
-        grid = selection("cache", "step=1,23", "clamp=2048,0")
+        grid = selection("cache", "step=1,3,33", "clamp=2048,0,0")
         for case in self.cases(*grid, "--counters", "cache"):
             with self.subTest(case["axes"]):
                 counted = case["counters"]["l1tex__t_sectors.sum"]
@@ -81,7 +81,7 @@ class Counters(Case):
 
 class Sizes(Case):
     def test_awkward_sizes(self):
-        self.cases(*selection("(cache|footprint|latency|stride)", "step=1,5,23,3,2",
+        self.cases(*selection("(cache|footprint|latency|stride)", "step=1,5,33,3,2",
                               "clamp=1,300,0,1000,513", "blocks=3", "rounds=35",
                               "bytes=1,300,5000,3000001", "hops=1,37", "stride=3,33"))
 

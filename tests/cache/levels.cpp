@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <fstream>
 #include <random>
+#include <sstream>
 #include <string>
 #include <vector>
 
 #include <tare/report/cache_study.hpp>
+
+#include "recorded.hpp"
 
 namespace {
 
@@ -29,14 +31,13 @@ curve invented() {
   return points;
 }
 
-/// The sweeps of `tare --study cache` on an H200, from lines of workload, bytes and two figures.
 tare::results recorded() {
   tare::results run{{.devices = {{.name = "H200",
                                   .uuid = "id",
                                   .memory_bytes = std::size_t{140} << 30U,
                                   .l2_bytes = 60 << 20,
                                   .shared_bytes_per_multiprocessor = 228 << 10}}}};
-  std::ifstream file(RECORDED_FOLDER "/h200.txt");
+  std::istringstream file(recorded_on_h200);
   std::string workload;
   for (double bytes = 0, first = 0, second = 0; file >> workload >> bytes >> first >> second;) {
     auto& result = run.cases.emplace_back(
@@ -88,8 +89,7 @@ TEST_CASE("noise and stray points move no edge by more than two points") {
 
 TEST_CASE("a slope, too few points and nonsense have no plateau") {
   curve slope;
-  for (double x = 1; x < 1e6; x *= 1.2)
-    slope.push_back({x, std::sqrt(x)});  // NOLINT(bugprone-float-loop-counter)
+  for (int at = 0; at < 70; ++at) slope.push_back({std::pow(1.2, at), std::pow(1.1, at)});
   CHECK(find_plateaus(slope).empty());
   CHECK(find_plateaus({}).empty());
   CHECK(find_plateaus({{1, 5}, {100, 5}}).empty());
@@ -105,9 +105,9 @@ TEST_CASE("an H200's recorded sweeps show its three levels") {
   // From what one half holds to the stated size.
   CHECK(levels[1].capacity->low == Approx(30 * mib).epsilon(0.15));
   CHECK(levels[1].capacity->high == Approx(60 * mib).epsilon(0.15));
-  CHECK(*levels[1].bytes_per_second == Approx(9.2e12).epsilon(0.03));
-  CHECK(*levels[2].bytes_per_second == Approx(4.54e12).epsilon(0.02));
-  CHECK(*levels[2].seconds * 1e9 == Approx(333).epsilon(0.03));
+  CHECK(*levels[1].bytes_per_second == Approx(9.4e12).epsilon(0.03));
+  CHECK(*levels[2].bytes_per_second == Approx(4.69e12).epsilon(0.02));
+  CHECK(*levels[2].seconds * 1e9 == Approx(347).epsilon(0.03));
   CHECK(!levels[2].capacity);
   CHECK(tare::report::cache_study(recorded()).conclusion.starts_with("L1 holds 224 KiB to "));
 }

@@ -57,78 +57,96 @@ __device__ std::uint32_t word_sum(T value) {
   return sum;
 }
 
-/// Loads `Count` elements that are `pitch` apart, and moves `address` past them. Returns their sum.
-template <unsigned Count, access_kind Access, load_path Path, int_vector T>
-__device__ std::uint32_t visit(const kernel_arguments<T>& given, T*& address, std::size_t pitch) {
-  const auto texel = static_cast<int>(address - given.data);
-  std::uint32_t sum = 0;
-#pragma unroll
-  for (unsigned at = 0; at < Count; ++at, address += pitch) {
-    T value;
-    if constexpr (Path == load_path::texture) {
-      value = tex1Dfetch<T>(given.texture, texel + static_cast<int>(at * pitch));
-    } else {
-      value = Path == load_path::l1 ? __ldca(address) : __ldcg(address);
-    }
-    if constexpr (Access == access_kind::read_write) {
-      __stwb(address + given.where.copy_offset(), value);
-    }
-    sum += word_sum(value);
-  }
-  return sum;
+/// Returns a pointer that the compiler must keep as it is, and not work out again for each load.
+template <int_vector T>
+__device__ T* settled(T* pointer) {
+  std::size_t address = __cvta_generic_to_global(pointer);
+  asm("" : "+l"(address));
+  return static_cast<T*>(__cvta_global_to_generic(address));
 }
 
-/// One thread's rounds. A `Step` of 0 is read from the pattern.
-template <unsigned Step, access_kind Access, load_path Path, int_vector T>
-__device__ std::uint32_t run_rounds(const kernel_arguments<T>& given, T* first, std::size_t pitch) {
-  const auto step = static_cast<unsigned>(given.where.step);
-  std::uint32_t sum = 0;
-#pragma unroll(Step > 0 ? 2 * tuning::unrolled_bytes / sizeof(T) / Step : 1)
-  for (auto left = static_cast<unsigned>(given.where.rounds); left > 0; --left) {
-    T* address = first;
-    if constexpr (Step > 0) {
-      sum += visit<Step, Access, Path>(given, address, pitch);
-    } else {
-      // In groups, each of which has its loads in flight together.
-#pragma unroll 1
-      for (unsigned eights = step / 8; eights > 0; --eights) {
-        sum += visit<8, Access, Path>(given, address, pitch);
-      }
-      if ((step & 4U) != 0) sum += visit<4, Access, Path>(given, address, pitch);
-      if ((step & 2U) != 0) sum += visit<2, Access, Path>(given, address, pitch);
-      if ((step & 1U) != 0) sum += visit<1, Access, Path>(given, address, pitch);
-    }
-    // Adding zero keeps the compiler from merging the loads of two rounds. Past L1 a round also
-    // waits for the last: loads of one line that are in flight together hold each other up.
-    const unsigned nothing = Path == load_path::l2 ? given.zero & sum : given.zero;
-    first = reinterpret_cast<T*>(reinterpret_cast<std::byte*>(first) + nothing);
-    asm("" : "+l"(first));  // or the sum is turned into a slow multiplication
-  }
-  return sum;
-}
-
-/// L1 serves a warp's `int` every cycle, which leaves three instructions for each load. So a short
-/// round gets a loop of its own, in which every offset is a constant.
-template <unsigned Step, access_kind Access, load_path Path, int_vector T>
-__device__ std::uint32_t run_fitting_loop(const kernel_arguments<T>& given, T* first) {
-  if constexpr (Step * sizeof(T) <= tuning::unrolled_bytes) {
-    if (given.where.step != Step) return run_fitting_loop<Step + 1, Access, Path>(given, first);
-    return run_rounds<Step, Access, Path>(given, first, block_threads);
+/// Loads an element, and under `read_write` stores it too. Returns the sum of its words.
+template <access_kind Access, load_path Path, int_vector T>
+__device__ std::uint32_t visit(const kernel_arguments<T>& given, T* from, int offset) {
+  T value;
+  if constexpr (Path == load_path::texture) {
+    value = tex1Dfetch<T>(given.texture, static_cast<int>(from - given.data) + offset);
+  } else if constexpr (Path == load_path::l2) {
+    value = __ldcg(from + offset);
   } else {
-    return run_rounds<0, Access, Path>(given, first, block_threads);
+    value = from[offset];
+  }
+  if constexpr (Access == access_kind::read_write) {
+    (from + given.where.copy_offset())[offset] = value;
+  }
+  return word_sum(value);
+}
+
+/// A thread's rounds as one run of loads. The compiler cannot tell which of them are the same.
+template <access_kind Access, load_path Path, int_vector T>
+__device__ std::uint32_t run_any_step(const kernel_arguments<T>& given, T* first) {
+  const pattern& where = given.where;
+  const auto pitch = static_cast<unsigned>(block_threads * where.stride);
+  const auto length = static_cast<unsigned>(where.step) * pitch;
+  T* const end = settled(first + length);
+  // The offset rises from -length to 0, so its wrap is an unsigned maximum: one instruction.
+  unsigned offset = -length;
+  std::uint32_t sum = 0;
+#pragma unroll tuning::unrolled_loads
+  for (std::size_t left = where.rounds * where.step; left > 0; --left) {
+    sum += visit<Access, Path>(given, end, static_cast<int>(offset));
+    offset = max(offset + pitch, -length);
+  }
+  return sum;
+}
+
+/// The same with every offset a constant.
+template <int Step, access_kind Access, load_path Path, int_vector T>
+__device__ std::uint32_t run_fixed_step(const kernel_arguments<T>& given, T* first) {
+  constexpr int rounds_a_turn =
+      (Path == load_path::l1 ? tuning::unrolled_l1_loads : tuning::unrolled_loads) / Step;
+  std::uint32_t sum = 0;
+#pragma unroll rounds_a_turn
+  for (auto left = static_cast<unsigned>(given.where.rounds); left > 0; --left) {
+#pragma unroll
+    for (int at = 0; at < Step; ++at) {
+      sum += visit<Access, Path>(given, first, at * int{block_threads});
+    }
+    // Adding zero keeps the compiler from merging rounds. Past L1 it also makes them take turns.
+    const unsigned nothing = Path == load_path::l2 ? given.zero & sum : given.zero;
+    first = settled(reinterpret_cast<T*>(reinterpret_cast<std::byte*>(first) + nothing));
+  }
+  return sum;
+}
+
+/// Steps up to `Step` have loops of their own.
+template <int Step, access_kind Access, load_path Path, int_vector T>
+__device__ std::uint32_t run_fitting_loop(const kernel_arguments<T>& given, T* first) {
+  if constexpr (Step == 0) {
+    return run_any_step<Access, Path>(given, first);
+  } else {
+    return given.where.step == Step && given.where.stride == 1
+               ? run_fixed_step<Step, Access, Path>(given, first)
+               : run_fitting_loop<Step - 1, Access, Path>(given, first);
   }
 }
+
+/// Where the general loop falls short. L1 serves a warp's `int` every cycle, which leaves no time
+/// to work out an address, so every step that L1 can hold is fixed. And L2 slows to half where a
+/// warp has several loads of one line in flight, as it would at step 1.
+template <int_vector T, load_path Path>
+inline constexpr int fixed_steps =
+    Path == load_path::l1 && sizeof(T) == sizeof(int) ? 32 : (Path == load_path::l2 ? 1 : 0);
 
 }  // namespace detail
 
 template <int_vector T, access_kind Access, load_path Path>
 __global__ void __launch_bounds__(block_threads, detail::resident_blocks)
     stream_loads(kernel_arguments<T> given) {
-  const std::size_t stride = given.where.stride;
-  T* const first = given.data + given.where.first_slot(blockIdx.x, threadIdx.x) * stride;
+  T* const first =
+      given.data + given.where.first_slot(blockIdx.x, threadIdx.x) * given.where.stride;
   const std::uint32_t own =
-      stride == 1 ? detail::run_fitting_loop<1, Access, Path>(given, first)
-                  : detail::run_rounds<0, Access, Path>(given, first, block_threads * stride);
+      detail::run_fitting_loop<detail::fixed_steps<T, Path>, Access, Path>(given, first);
   const std::uint32_t sum = cub::BlockReduce<std::uint32_t, block_threads>().Sum(own);
   if (threadIdx.x == 0) given.checksums[blockIdx.x] = sum;
 }

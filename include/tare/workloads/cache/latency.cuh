@@ -17,7 +17,7 @@
 namespace tare::workloads::caches {
 
 struct alignas(line_bytes) chain_link {
-  std::uintptr_t next;
+  std::size_t next;  ///< an address in global memory
 };
 
 /// The line that the chase visits at each place in its lap.
@@ -30,15 +30,16 @@ namespace detail {
 
 inline constexpr unsigned warming_threads = 1024;
 
-__device__ inline std::uintptr_t follow(std::uintptr_t link) {
-  return __ldca(reinterpret_cast<const std::uintptr_t*>(link));
+/// One load from global memory, and nothing else.
+__device__ inline std::size_t follow(std::size_t link) {
+  return static_cast<const chain_link*>(__cvta_global_to_generic(link))->next;
 }
 
 template <int Instance = 0>
 __global__ void link_chain(span<chain_link> chain, chain_order order) {
   const std::size_t at = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (at >= chain.size()) return;
-  chain[order(at)].next = reinterpret_cast<std::uintptr_t>(&chain[order((at + 1) % chain.size())]);
+  chain[order(at)].next = __cvta_generic_to_global(&chain[order((at + 1) % chain.size())]);
 }
 
 /// One block. L1 does not outlive a launch, so the kernel warms the caches and times itself.
@@ -47,14 +48,14 @@ __global__ void __launch_bounds__(warming_threads)
     chase(span<const chain_link> chain, chain_order order, std::size_t hops,
           span<std::uint64_t> found) {
   // A lap in the chain's own order leaves the caches as an endless chase would, far sooner.
-  std::uintptr_t seen = 0;
+  std::size_t seen = 0;
 #pragma unroll 4
   for (std::size_t at = threadIdx.x; at < chain.size(); at += warming_threads) {
-    seen |= follow(reinterpret_cast<std::uintptr_t>(&chain[order(at)]));
+    seen |= chain[order(at)].next;
   }
   if (__syncthreads_or(seen != 0) == 0 || threadIdx.x != 0) return;
 
-  auto link = reinterpret_cast<std::uintptr_t>(&chain[order(0)]);
+  auto link = __cvta_generic_to_global(&chain[order(0)]);
   std::uint64_t sum = 0;
   const std::uint64_t start = device_nanoseconds();
   const auto start_cycle = clock64();
@@ -63,7 +64,8 @@ __global__ void __launch_bounds__(warming_threads)
     link = follow(link);
     sum += link;
   }
-  found[chase_checksum] = (sum - hops * reinterpret_cast<std::uintptr_t>(chain.data())) + hops;
+  // The store waits for the last hop, so the clocks are read after it.
+  found[chase_checksum] = sum - hops * __cvta_generic_to_global(chain.data()) + hops;
   found[chase_cycles] = clock64() - start_cycle;
   found[chase_nanoseconds] = device_nanoseconds() - start;
 }
@@ -78,7 +80,7 @@ struct latency : footprint_size {
   std::size_t hops = tuning::hops;
   std::size_t lines = 1;
 
-  void prepare() { prepare_device({}); }
+  void prepare() { lines = pieces({}, line_bytes); }
   void prepare_device(const device_info& device) { lines = pieces(device, line_bytes); }
 
   [[nodiscard]] auto buffers() const {

@@ -22,9 +22,11 @@ inline constexpr std::size_t fewest_rounds = 4;
 /// queues, and so few that the blocks keep to the order of the footprint.
 inline constexpr std::size_t piece_step = 8;
 
-/// A round of up to this many bytes a thread has a loop of its own, which takes twice as many in a
-/// turn. In a longer round the cost of starting it is spread over enough loads.
-inline constexpr std::size_t unrolled_bytes = 64;
+/// Loads in a turn of a thread's loop. Those left over go one at a time, so a piece is one turn.
+inline constexpr int unrolled_loads = piece_step;
+
+/// The same for `int` through L1, which is so quick that counting shorter turns would slow it.
+inline constexpr int unrolled_l1_loads = 32;
 
 /// Hops of the pointer chase. They take 70 µs in L1, far above a clock's step, and 2 ms in DRAM.
 inline constexpr std::size_t hops = 4096;
