@@ -135,9 +135,12 @@ function plot({title, x, y, series, bands = [], guides = [], joined = true}) {
   const placed = [];
   for (const each of series) {
     if (!xs.named) each.points.sort((a, b) => a.x - b.x);
-    const places = each.points.map(at);
+    // Over a name, the series stand side by side.
+    const gap = xs.named ? Math.min(8, .7 * (right - left) / xs.ticks.length / series.length) : 0;
+    const shift = gap * (series.indexOf(each) - (series.length - 1) / 2);
+    const places = each.points.map(at).map(([px, py]) => [px + shift, py]);
     const intervals = each.points.filter(point => point.low < point.high).map(point =>
-      `M${at(point)[0] - 3} ${ys.place(point.low)}h6m-3 0V${ys.place(point.high)}m-3 0h6`);
+      `M${at(point)[0] + shift - 3} ${ys.place(point.low)}h6m-3 0V${ys.place(point.high)}m-3 0h6`);
     const stroke = {stroke: colour(each.index), fill: 'none'};
     add(joined && !xs.named && shape('path', {...stroke, 'stroke-width': 1.6, d: linePath(places)}),
         shape('path', {...stroke, class: 'intervals', d: intervals.join('')}),
