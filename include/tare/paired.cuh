@@ -15,7 +15,7 @@ namespace tare {
 template <timer_or_auto Timer = auto_timer>
 [[nodiscard]] paired_result measure_paired(const std::vector<variant>& variants,
                                            const settings& asked = {}) {
-  const auto code = detail::compiled_code_of<detail::existing_code>();
+  const auto code = detail::code_of_this_file();
   paired_result result =
       detail::measure_in_turns(*code.kernels, variants, detail::request_timer<Timer>(), asked);
   result.debug_build = code.debug;

@@ -46,37 +46,29 @@ concept stream_work = std::invocable<F&, cudaStream_t>;
 template <class F>
 concept reset_work = stream_work<F> || std::invocable<F&>;
 
-namespace detail {
-
-/// Code that owns its data, as a workload without buffers.
-struct existing_code {
-  static constexpr auto name = "body";
-  std::function<void(cudaStream_t)> body;
-  std::function<void(cudaStream_t)> put_back;
-
-  void run(const launch& where) const { body(where.stream()); }
-  void reset(const launch& where) const { put_back(where.stream()); }
-};
-
-}  // namespace detail
-
 /// Times `body(stream)`. `reset` runs before every call of it, untimed.
 template <timer_or_auto Timer = auto_timer, stream_work Body, reset_work Reset>
 [[nodiscard]] case_result measure(Body&& body, Reset&& reset, const settings& asked = {}) {
-  const auto put_back = [&]([[maybe_unused]] cudaStream_t stream) {
-    if constexpr (stream_work<Reset>) {
-      reset(stream);
-    } else {
-      // Work that names no stream may be on any.
-      check(cudaDeviceSynchronize());
-      reset();
-      check(cudaDeviceSynchronize());
-    }
+  [[maybe_unused]] const std::function<void(cudaStream_t)> put_back =
+      [&]([[maybe_unused]] cudaStream_t stream) {
+        if constexpr (stream_work<Reset>) {
+          reset(stream);
+        } else {
+          // Work that names no stream may be on any.
+          check(cudaDeviceSynchronize());
+          reset();
+          check(cudaDeviceSynchronize());
+        }
+      };
+  [[maybe_unused]] const std::function<void(cudaStream_t)> queue = [&](cudaStream_t stream) {
+    body(stream);
   };
-  case_result result = benchmark<detail::existing_code, standard, Timer>{asked}.run(
-      {[&](cudaStream_t stream) { body(stream); }, put_back});
-  result.memory.clear();  // the caller placed the data
-  return result;
+  [[maybe_unused]] const detail::compiled_code code = detail::code_of_this_file();
+#ifdef __CUDA_ARCH__
+  return {};
+#else
+  return detail::measure_body(code, queue, put_back, detail::request_timer<Timer>(), asked);
+#endif
 }
 
 /// Times `body(stream)`.

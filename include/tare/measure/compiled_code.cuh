@@ -19,13 +19,21 @@ int architecture_of() {
   return attributes.ptxVersion;
 }
 
-template <workload W>
-compiled_code compiled_code_of() {
-  compiled_code code{.kernels = &real_service_kernels()};
-  if constexpr (staged_workload<W>) code.architecture = architecture_of<W>;
+/// A template, so that only a file that calls it compiles the service kernels; static, because
+/// the files of one program may differ in -G.
+template <int Instance = 0>
+static compiled_code code_of_this_file() {
+  compiled_code code{.kernels = &real_service_kernels<Instance>()};
 #ifdef __CUDACC_DEBUG__
   code.debug = true;
 #endif
+  return code;
+}
+
+template <workload W>
+compiled_code compiled_code_of() {
+  compiled_code code = code_of_this_file();
+  if constexpr (staged_workload<W>) code.architecture = architecture_of<W>;
   return code;
 }
 

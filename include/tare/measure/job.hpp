@@ -50,8 +50,6 @@ class job {
   virtual tare::work work() = 0;
   /// Does the device-side set-up, and returns the body that runs on these buffers.
   virtual std::function<void()> bind(const launch& where, bool async, const pointers& device) = 0;
-  /// The workload's own way to put its data back between samples.
-  virtual void reset(const launch& where) = 0;
   virtual void reference(const pointers& host) = 0;
   virtual void verify(const pointers& before, const pointers& after) = 0;
   virtual tare::value_list values(const pointers& before, const pointers& after) = 0;
@@ -102,10 +100,6 @@ class job_of final : public job {
     } else {
       return bind_to(where, device);
     }
-  }
-
-  void reset(const launch& where) override {
-    if constexpr (requires { workload_.reset(where); }) workload_.reset(where);
   }
 
   void reference(const pointers& host) override {
