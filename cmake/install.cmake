@@ -14,7 +14,7 @@ install(FILES
   cmake/tare-targets.cmake
   cmake/main.cpp
   DESTINATION "${package_dir}")
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 set(CPACK_GENERATOR TGZ)

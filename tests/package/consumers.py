@@ -12,7 +12,7 @@ import unittest
 
 SOURCE = pathlib.Path(sys.argv.pop(1))
 NVCC = sys.argv.pop(1)
-LIBRARY_PARTS = ["CMakeLists.txt", "LICENSE", "README.md", "cmake", "docs", "include"]
+LIBRARY_PARTS = ["CHANGELOG.md", "CMakeLists.txt", "LICENSE", "README.md", "cmake", "docs", "include"]
 
 
 def run(*command):
