@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <set>
 #include <string>
@@ -82,6 +83,12 @@ class grid {
   void settle(const dimension& axes) {
     const auto was_asked = [&](std::size_t index) { return !values_[index].empty(); };
     const bool all_asked = std::ranges::all_of(axes, was_asked);
+    // A range repeats nothing, and searching millions of values would hold up their refusal.
+    if (const row& only = values_[axes.front()];
+        all_asked && axes.size() == 1 &&
+        std::ranges::adjacent_find(only, std::greater_equal{}) == only.end()) {
+      return;
+    }
     std::vector<row> columns;
     for (const std::size_t index : axes) {
       columns.push_back(all_asked ? std::move(values_[index])
