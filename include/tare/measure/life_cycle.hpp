@@ -3,6 +3,7 @@
 // Step 4: from fresh allocations to freed memory, phase by phase.
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <vector>
 
@@ -62,12 +63,13 @@ inline life_cycle_time time_life_cycle(const case_setup& setup, const settings& 
   if (iterated) one_life_cycle(setup, 1, true);
 
   const stopwatch clock;
-  std::vector<life_cycle_time> cycles;
+  std::array<life_cycle_time, most_cycles> cycles;
   std::vector<double> totals;
   while (totals.empty() ||
          (totals.size() < most_cycles && clock.elapsed() + totals.back() <= asked.budget)) {
-    cycles.push_back(one_life_cycle(setup, asked.iterations, !iterated && cycles.empty()));
-    totals.push_back(cycles.back().total);
+    life_cycle_time& next = cycles.at(totals.size());
+    next = one_life_cycle(setup, asked.iterations, !iterated && totals.empty());
+    totals.push_back(next.total);
     beat();
   }
   std::vector<double> sorted = totals;

@@ -53,9 +53,10 @@ class sampler {
 /// count has no reading.
 inline std::vector<std::optional<reading>> take_batch(gpu& device, timer& clock,
                                                       const std::vector<sampler*>& order) {
-  std::vector<bool> counts;
-  counts.reserve(order.size());
-  for (sampler* next : order) counts.push_back(next->queue(clock));
+  std::vector<std::optional<reading>> batch(order.size());
+  for (std::size_t index = 0; index < batch.size(); ++index) {
+    if (order[index]->queue(clock)) batch[index].emplace();
+  }
   device.measure_clock();
   gpu::synchronize();
   const std::vector<reading> readings = clock.collect();
@@ -63,9 +64,8 @@ inline std::vector<std::optional<reading>> take_batch(gpu& device, timer& clock,
     fail("the timer gave " + std::to_string(readings.size()) + " readings for " +
          std::to_string(order.size()) + " samples");
   }
-  std::vector<std::optional<reading>> batch(order.size());
   for (std::size_t index = 0; index < batch.size(); ++index) {
-    if (counts[index]) batch[index] = readings[index];
+    if (batch[index]) batch[index] = readings[index];
   }
   return batch;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <tare/cuda/gpu.hpp>
@@ -48,12 +48,11 @@ class session {
   /// Once a process, so that the card has left its idle clocks.
   static void warm_up(const gpu& device) {
     constexpr double duration = 0.03;
-    thread_local std::vector<int> warm;
-    if (std::find(warm.begin(), warm.end(), device.info().index) != warm.end()) return;
+    thread_local int warm = -1;
+    if (std::exchange(warm, device.info().index) == device.info().index) return;
     for (const stopwatch clock; clock.elapsed() < duration; gpu::synchronize()) {
       for (int queued = 0; queued < 8; ++queued) device.measure_clock();
     }
-    warm.push_back(device.info().index);
   }
 
   std::optional<gpu> gpu_;

@@ -62,7 +62,7 @@ class registration {
     requires(std::derived_from<Workloads, Owner> && ...)
   registration axis(const std::string& name, Member Owner::* member, const Values& values) {
     using value = detail::value_of<Member>;
-    add(detail::axis_of_type<value>(name), member, detail::from_axis_value<value>);
+    add(detail::axis_of_type<value>(name), member, &detail::from_axis_value<value>);
     return change([&](detail::axis& last) {
       for (const auto& each : values) last.values.push_back(detail::checked_value(last, each));
     });
@@ -143,7 +143,7 @@ class registration {
   }
 
   template <object Member, object Owner, std::invocable<const axis_value&> Convert>
-  void add(detail::axis made, Member Owner::* member, Convert convert) {
+  void add(detail::axis made, Member Owner::* member, const Convert& convert) {
     if (find(made.name) != nullptr) entry_->error = "the axis '" + made.name + "' is added twice";
     made.assign = {[=](void* subject, const axis_value& value) {
       static_cast<Workloads*>(subject)->*member = convert(value);
