@@ -27,11 +27,21 @@ function(tare_command_test name)
   add_test(NAME ${name} COMMAND ${wrapper} ${arg_COMMAND})
   set_tests_properties(${name} PROPERTIES LABELS "${labels}" SKIP_RETURN_CODE 77 TIMEOUT 900)
   if(arg_GPU)
-    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK gpu)
+    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK gpu
+      ENVIRONMENT_MODIFICATION "PATH=path_list_append:${CUDAToolkit_BIN_DIR}")
   endif()
   if(arg_MANAGED AND NOT TARE_MANAGED)
     set_tests_properties(${name} PROPERTIES DISABLED ON)
   endif()
+endfunction()
+
+# tare_sanitizer_tests(NAME ARGUMENTS...)
+# Runs a command on a GPU under compute-sanitizer's memcheck and racecheck.
+function(tare_sanitizer_tests name)
+  foreach(tool memcheck racecheck)
+    tare_command_test(${name}_${tool} GPU
+      COMMAND compute-sanitizer --tool ${tool} --error-exitcode 1 ${ARGN})
+  endforeach()
 endfunction()
 
 # tare_test(NAME [GPU] SOURCES ... [LINK ...] [RUNTIME TARGET])

@@ -4,8 +4,5 @@ tare_test(measuring GPU SOURCES measuring.cu)
 set(spins $<TARGET_FILE:tare-peers> -w ^spin$ -a us=10 --budget 0.2s)
 tare_command_test(launch_blocking GPU COMMAND env CUDA_LAUNCH_BLOCKING=1 ${spins})
 tare_command_test(eager_loading GPU COMMAND env CUDA_MODULE_LOADING=EAGER ${spins})
-find_program(NCU ncu HINTS "${CUDAToolkit_BIN_DIR}")
-if(NCU)
-  tare_command_test(under_ncu GPU
-    COMMAND ${NCU} --clock-control none --section LaunchStats -k regex:spin ${spins})
-endif()
+tare_command_test(under_ncu GPU
+  COMMAND ncu --clock-control none --section LaunchStats -k regex:spin ${spins})

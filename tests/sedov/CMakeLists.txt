@@ -2,12 +2,6 @@ tare_test(sedov SOURCES host.cpp geometry.cpp report.cpp LINK suite_sedov host_c
 tare_test(sedov_device GPU SOURCES device.cpp LINK suite_sedov)
 
 # Bricks that are cut off along every axis, in one launch for all cycles and in one for each phase.
-find_program(COMPUTE_SANITIZER compute-sanitizer HINTS "${CUDAToolkit_BIN_DIR}")
-if(COMPUTE_SANITIZER)
-  foreach(tool memcheck racecheck)
-    tare_command_test(sedov_${tool} GPU
-      COMMAND ${COMPUTE_SANITIZER} --tool ${tool} --error-exitcode 1 --kernel-name kns=sedov
-        $<TARGET_FILE:tare> -w ^sedov$ -a n=17 -a cycles=3 -a scratch=reuse,fresh
-        -t wall --measure kernel --cache warm --budget 1ms)
-  endforeach()
-endif()
+tare_sanitizer_tests(sedov --kernel-name kns=sedov
+  $<TARGET_FILE:tare> -w ^sedov$ -a n=17 -a cycles=3 -a scratch=reuse,fresh
+  -t wall --measure kernel --cache warm --budget 1ms)
