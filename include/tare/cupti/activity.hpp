@@ -44,8 +44,8 @@ class activity_feed {
  public:
   using sink = std::function<void(const CUpti_Activity&)>;
 
-  activity_feed(const std::vector<CUpti_ActivityKind>& kinds, sink receive)
-      : receive_(std::move(receive)) {
+  activity_feed(std::vector<CUpti_ActivityKind> kinds, sink receive)
+      : receive_(std::move(receive)), kinds_(std::move(kinds)) {
     {
       const std::scoped_lock lock(shared().mutex);
       if (shared().feed != nullptr) throw error("CUPTI's records are being read already");
@@ -54,9 +54,8 @@ class activity_feed {
     try {
       check(TARE_CUPTI(cuptiActivityRegisterCallbacks)(lend_buffer, take_buffer),
             "cannot receive CUPTI's records");
-      for (const auto kind : kinds) {
+      for (const auto kind : kinds_) {
         check(TARE_CUPTI(cuptiActivityEnable)(kind), "cannot turn CUPTI's records on");
-        enabled_.push_back(kind);
       }
     } catch (...) {
       close();
@@ -111,7 +110,7 @@ class activity_feed {
   }
 
   void close() noexcept {
-    for (const auto kind : enabled_) disable_(kind);
+    for (const auto kind : kinds_) disable_(kind);
     flush_all_(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
     const std::scoped_lock lock(shared().mutex);
     shared().feed = nullptr;
@@ -125,7 +124,7 @@ class activity_feed {
   decltype(&cuptiActivityGetNumDroppedRecords) count_dropped_ =
       TARE_CUPTI(cuptiActivityGetNumDroppedRecords);
   sink receive_;
-  std::vector<CUpti_ActivityKind> enabled_;
+  std::vector<CUpti_ActivityKind> kinds_;
   std::size_t dropped_ = 0;
 };
 

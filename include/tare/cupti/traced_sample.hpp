@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include <tare/cupti/work_recorder.hpp>
@@ -20,21 +19,29 @@ struct traced_sample {
 
 namespace detail {
 
-inline traced_sample trace_sample(const device_work& gate, std::span<device_work> work,
-                                  const device_work& mark) {
-  traced_sample sample{.launches = work.size()};
-  if (work.empty()) return sample;
-  std::sort(work.begin(), work.end(),
+/// Over pointers and with a plain function, so that both orders share one std::sort.
+inline void sort_work(device_work* first, device_work* last,
+                      bool (*before)(const device_work&, const device_work&)) {
+  std::sort(first, last, before);
+}
+
+/// The sample's work lies between `gate` and `mark`, in one array.
+inline traced_sample trace_sample(device_work& gate, device_work& mark) {
+  device_work* const first = &gate + 1;
+  traced_sample sample{.launches = static_cast<std::size_t>(&mark - first)};
+  if (sample.launches == 0) return sample;
+  sort_work(first, &mark,
             [](const device_work& a, const device_work& b) { return a.start_ns < b.start_ns; });
-  std::uint64_t reached = work.front().start_ns;
+  std::uint64_t reached = first->start_ns;
   std::uint64_t busy = 0;
-  for (const auto& piece : work) {
+  for (const device_work* next = first; next != &mark; ++next) {
+    const device_work& piece = *next;
     busy += std::max(piece.end_ns, reached) - std::max(piece.start_ns, reached);
     reached = std::max(reached, piece.end_ns);
     const bool outside = piece.start_ns < gate.end_ns || piece.end_ns > mark.end_ns;
     sample.strays = sample.strays || (piece.stream != gate.stream && outside);
   }
-  sample.span = static_cast<double>(reached - work.front().start_ns) / 1e9;
+  sample.span = static_cast<double>(reached - first->start_ns) / 1e9;
   sample.busy = static_cast<double>(busy) / 1e9;
   return sample;
 }
@@ -44,15 +51,16 @@ inline traced_sample trace_sample(const device_work& gate, std::span<device_work
 /// A sample's work is what was queued between a gate and the next mark. Correlation ids follow the
 /// host's calls, so they tell that whichever stream the work took and whenever it ran.
 inline std::vector<traced_sample> trace_samples(std::vector<device_work> work) {
-  std::sort(work.begin(), work.end(), [](const device_work& a, const device_work& b) {
-    return static_cast<std::int32_t>(a.correlation - b.correlation) < 0;  // ids wrap round
-  });
+  detail::sort_work(
+      work.data(), work.data() + work.size(), [](const device_work& a, const device_work& b) {
+        return static_cast<std::int32_t>(a.correlation - b.correlation) < 0;  // ids wrap round
+      });
   std::vector<traced_sample> samples;
   device_work* gate = nullptr;
   for (auto& piece : work) {
     if (piece.what == device_work::kind::gate) gate = &piece;
     if (piece.what != device_work::kind::mark || gate == nullptr) continue;
-    samples.push_back(detail::trace_sample(*gate, {gate + 1, &piece}, piece));
+    samples.push_back(detail::trace_sample(*gate, piece));
     gate = nullptr;
   }
   return samples;

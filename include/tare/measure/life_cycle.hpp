@@ -73,7 +73,7 @@ inline life_cycle_time time_life_cycle(const case_setup& setup, const settings& 
     beat();
   }
   std::vector<double> sorted = totals;
-  std::sort(sorted.begin(), sorted.end());
+  std::sort(sorted.data(), sorted.data() + sorted.size());
   const auto middle = std::find(totals.begin(), totals.end(), sorted[(sorted.size() - 1) / 2]);
   life_cycle_time time = cycles[static_cast<std::size_t>(middle - totals.begin())];
   time.totals = totals;

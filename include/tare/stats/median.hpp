@@ -31,8 +31,8 @@ inline std::size_t interval_rank(std::size_t count) {
 
 /// `samples` must not be empty.
 inline estimate estimate_median(std::span<const double> samples) {
-  std::vector<double> sorted(samples.begin(), samples.end());
-  std::sort(sorted.begin(), sorted.end());
+  std::vector<double> sorted(samples.data(), samples.data() + samples.size());
+  std::sort(sorted.data(), sorted.data() + sorted.size());
   const std::size_t count = sorted.size();
   estimate found;
   found.median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
