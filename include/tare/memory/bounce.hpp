@@ -84,10 +84,9 @@ class bounce : public standard {
     }
   };
 
-  /// A thread is worth starting for two chunks or more.
+  /// Starting a thread takes less time than copying one chunk.
   static std::size_t lanes_for(std::size_t bytes) {
-    return std::clamp<std::size_t>(bytes / (2 * chunk_bytes), 1,
-                                   std::min(most_lanes, host_threads()));
+    return std::min({ceil_div(bytes, chunk_bytes), most_lanes, host_threads()});
   }
 
   std::size_t open_lanes(std::size_t bytes) {
