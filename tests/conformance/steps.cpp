@@ -71,6 +71,25 @@ struct copier {
   void reference(span<const int> x, span<int> y) const { y[0] = x[0], ++seen->referenced; }
 };
 
+/// Adds `Step` to an output that starts at zero, and has members in their less usual forms.
+template <int Step>
+struct adder {
+  static constexpr auto name = "adder";
+  std::vector<int> work{};  // data, and no hook
+  int* set_ups;
+
+  static auto buffers() { return std::tuple{out<int>(1)}; }
+  void set_up(launch /*where*/, span<int> /*sum*/) const { ++*set_ups; }
+  static void run(launch where, span<int> sum) {
+    stand_in::launch(where.stream(), [=] { sum[0] = Step; });
+  }
+  static void reference(span<int> sum) {
+    if (sum[0] != 0) fail("the output does not start at zero");
+    sum[0] += Step;
+  }
+  [[nodiscard]] value_list values(auto sum) const { return {{"sum", static_cast<double>(sum[0])}}; }
+};
+
 /// A timer from outside tare.
 struct constant_timer {
   static constexpr auto name = "constant";
@@ -199,6 +218,25 @@ TEST_CASE("passes run on the resident case") {
       run_case(sorter{&stale}, standard_memory, {.budget = short_budget, .passes = {twice}});
   CHECK(find_figure(result.counters, "runs") == 2);
   CHECK(stale == 0);
+}
+
+TEST_CASE("two workloads of one name do not share an answer") {
+  int set_ups = 0;
+  detail::job_of<adder<2>> two({.set_ups = &set_ups}, compiled_code());
+  detail::job_of<adder<3>> three({.set_ups = &set_ups}, compiled_code());
+  detail::session session;
+  const auto sum_of = [&](detail::job& job) {
+    const settings once{.life_cycle = false, .budget = 1e-9};
+    const auto result = detail::measure_case(session, {job, standard_memory, {}, once}, {});
+    return find_figure(result.values, "sum");
+  };
+  CHECK(sum_of(two) == 2);
+  CHECK(sum_of(three) == 3);
+  CHECK(set_ups == 2);
+}
+
+TEST_CASE("under host, every run of the reference finds its outputs at zero") {
+  CHECK(run_case(adder<1>{}, detail::choose_memory<host>()).verified);
 }
 
 TEST_CASE("a workload is prepared once, and its inputs and answer serve every policy") {

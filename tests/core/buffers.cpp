@@ -57,12 +57,14 @@ TEST_CASE("random integers run from 0 to 7, repeatably, and differ between buffe
   CHECK(inputs_of(in<int4>(250))[249].w == data[999]);
 }
 
-TEST_CASE("an input is a generator, a range that is kept, or a temporary one") {
+TEST_CASE("an input is a generator, or a range that may be gone by then") {
   CHECK(inputs_of(in<int>(3, [](std::size_t i) { return i * i; })) == std::vector{0, 1, 4});
   const std::list<double> kept{1.5, 2.5};
   CHECK(inputs_of(in(kept)) == std::vector{1.5, 2.5});
-  const auto from_temporary = inout(std::vector{7, 8, 9});
-  CHECK(inputs_of(from_temporary) == std::vector{7, 8, 9});
+  std::vector local{7, 8, 9};
+  const auto converted = inout<long>(local);
+  local.assign(100, 0);
+  CHECK(inputs_of(converted) == std::vector{7L, 8L, 9L});
 }
 
 TEST_CASE("a value passes within its type's tolerance, or the buffer's own") {

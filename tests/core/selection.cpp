@@ -165,6 +165,14 @@ TEST_CASE("a selection past ten million cases is refused") {
   refuses(on("shape", {"n=1:10000", "extra=1:1001"}), "10010000 cases");
 }
 
+TEST_CASE("registered values are converted, and a study's axes must exist") {
+  catalog own;
+  enroll<shape>(own, policies<standard>{}, {}).axis("n", &shape::n, {1e6, 1e7});
+  CHECK(case_name(select(own, {}).named(1)) == "shape n=10000000 [standard]");
+  own.studies.push_back({"typo", {{"shape", {"N=5"}}}});
+  CHECK_THROWS_WITH(select(own, {.study = "typo"}), doctest::Contains("shape has no axis 'N'"));
+}
+
 TEST_CASE("a fault in a registration is reported when it is selected") {
   catalog faulty;
   enroll<shape>(faulty, policies<standard>{}, {}).axis("small", &shape::small, powers_of_two(4, 9));

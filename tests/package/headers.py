@@ -45,6 +45,7 @@ class Headers(unittest.TestCase):
         for header in (each for each in HEADERS if each.suffix == ".cuh"):
             with self.subTest(header=str(header)):
                 self.assertEqual(nvcc_errors(INCLUDE / header), "")
+        self.assertEqual(nvcc_errors(INCLUDE / "tare/main.hpp"), "")
 
     def test_includes_run_one_way(self):
         for header in HEADERS:
@@ -60,7 +61,7 @@ class Headers(unittest.TestCase):
     def test_a_missed_concept_names_the_member(self):
         errors = nvcc_errors(pathlib.Path(__file__).with_name("missing_members.cu.txt"))
         told = errors.split("error: ")[1:]
-        self.assertEqual(len(told), 4, errors)
+        self.assertIn("a workload needs: run(", told[4])
         for error, member in zip(told, ["name", "run", "to_host", "collect"]):
             self.assertRegex(error, rf"[.:_]{member}\b")
             self.assertLess(len(error.splitlines()), 16, error)

@@ -33,6 +33,9 @@ class work_recorder {
     feed_.flush();
     if (feed_.dropped() > 0) throw error("CUPTI dropped records; use the event timer");
     const std::scoped_lock lock(mutex_);
+    for (const auto& piece : work_) {
+      if (piece.end_ns == 0) throw error("CUPTI could not time some work; use the event timer");
+    }
     return std::exchange(work_, {});
   }
 

@@ -56,6 +56,9 @@ struct buffer {
   }
 };
 
+template <class T>
+concept element_or_void = std::is_void_v<T> || element<T>;
+
 template <class F, class T>
 concept generator_of = std::is_invocable_r_v<T, const F&, std::size_t>;
 
@@ -86,17 +89,17 @@ buffer<Role, T> generated_buffer(std::size_t count, const Generator& value_at) {
   return {count, [=](T* data, std::uint64_t) { generate(data, count, value_at); }};
 }
 
-/// Refers to a range that the workload keeps, and takes over a temporary one.
-template <role Role, existing_data Range>
-auto copied_buffer(Range&& range) {
-  using value = std::remove_cvref_t<decltype(*std::begin(range))>;
-  struct holder {
-    Range range;
-  };
-  const std::shared_ptr<holder> held(new holder{std::forward<Range>(range)});
-  return buffer<Role, value>{std::size(held->range), [held](value* data, std::uint64_t) {
-                               std::copy_n(std::begin(held->range), std::size(held->range), data);
-                             }};
+/// `T` is the buffer's element, or void for the range's own. The range is copied, since it may be a
+/// local of `buffers()`.
+template <role Role, element_or_void T, existing_data Range>
+auto copied_buffer(const Range& range) {
+  using own = std::iter_value_t<decltype(std::begin(range))>;
+  using value = std::conditional_t<std::is_void_v<T>, own, T>;
+  const std::size_t count = std::size(range);
+  const std::shared_ptr<value[]> kept(new value[count]);
+  std::copy_n(std::begin(range), count, kept.get());
+  return buffer<Role, value>{
+      count, [=](value* data, std::uint64_t) { std::copy_n(kept.get(), count, data); }};
 }
 
 template <element T>
@@ -181,10 +184,10 @@ template <element T, generator_of<T> Generator>
 auto in(std::size_t count, const Generator& value_at) {
   return detail::generated_buffer<role::in, T>(count, value_at);
 }
-/// An input of existing data.
-template <existing_data Range>
-auto in(Range&& data) {
-  return detail::copied_buffer<role::in>(std::forward<Range>(data));
+/// An input of existing data, which is copied.
+template <element_or_void T = void, existing_data Range>
+auto in(const Range& data) {
+  return detail::copied_buffer<role::in, T>(data);
 }
 
 /// A buffer that the workload changes in place. Its first values are given as for `in`.
@@ -196,9 +199,9 @@ template <element T, generator_of<T> Generator>
 auto inout(std::size_t count, const Generator& value_at) {
   return detail::generated_buffer<role::inout, T>(count, value_at);
 }
-template <existing_data Range>
-auto inout(Range&& data) {
-  return detail::copied_buffer<role::inout>(std::forward<Range>(data));
+template <element_or_void T = void, existing_data Range>
+auto inout(const Range& data) {
+  return detail::copied_buffer<role::inout, T>(data);
 }
 
 template <element T>

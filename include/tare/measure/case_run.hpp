@@ -3,8 +3,10 @@
 // A workload's case: its buffers, placed by a memory policy, through the four steps.
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <typeinfo>
 #include <vector>
 
 #include <tare/measure/admission.hpp>
@@ -77,7 +79,8 @@ class case_run {
 
   /// Skips the case unless it fits in memory, and then makes its inputs if they are not there.
   dataset& admit(const std::vector<buffer_plan>& plans) {
-    std::string key = result_.workload;
+    // By type, since two workloads may have one name.
+    std::string key = std::to_string(reinterpret_cast<std::uintptr_t>(&typeid(request_.subject)));
     for (const auto& axis : result_.axes) key += axis.tuning ? "" : "\n" + to_text(axis);
     for (const auto& plan : plans)
       key += is_placed(plan) ? "\n" + std::to_string(plan.bytes) : "\n";
@@ -102,7 +105,6 @@ class case_run {
     const resident_case subject{setup.device, [&] { buffers.restore(); }, buffers.bind(), cache};
     body_facts facts = steps_.call_first(subject);
 
-    if (setup.device == nullptr) buffers.fill();
     buffers.poison(false);
     checked_run(subject, facts);
     buffers.to_host();

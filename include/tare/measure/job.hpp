@@ -63,8 +63,8 @@ class job_of final : public job {
  public:
   job_of(W subject, const compiled_code& code)
       : job({.staged = staged_workload<W>,
-             .has_reference = has_reference,
-             .has_verify = has_verify,
+             .has_reference = declares_reference<W>,
+             .has_verify = declares_verify<W>,
              .life_cycle = !requires { requires !W::life_cycle; },
              .warm_cache = requires { requires W::warm_cache; },
              .code = code}),
@@ -73,11 +73,11 @@ class job_of final : public job {
   void* parameters() override { return &workload_; }
 
   std::vector<buffer_plan> prepare(const device_info* device) override {
-    if constexpr (requires { workload_.prepare(); }) {
+    if constexpr (declares_prepare<W>) {
       if (!prepared_) workload_.prepare();
       prepared_ = true;
     }
-    if constexpr (requires { workload_.prepare_device(*device); }) {
+    if constexpr (declares_prepare_device<W>) {
       if (device != nullptr && !device_prepared_) workload_.prepare_device(*device);
       device_prepared_ = device_prepared_ || device != nullptr;
     }
@@ -86,7 +86,7 @@ class job_of final : public job {
   }
 
   tare::work work() override {
-    if constexpr (requires { workload_.work(); }) {
+    if constexpr (declares_work<W>) {
       return workload_.work();
     } else {
       return {};
@@ -103,21 +103,21 @@ class job_of final : public job {
   }
 
   void reference(const pointers& host) override {
-    if constexpr (has_reference) {
+    if constexpr (declares_reference<W>) {
       std::apply([&](auto... spans) { workload_.reference(spans...); },
                  buffers_.for_reference(host));
     }
   }
 
   void verify(const pointers& before, const pointers& after) override {
-    if constexpr (has_verify) {
+    if constexpr (declares_verify<W>) {
       std::apply([&](auto... seen) { workload_.verify(seen...); },
                  buffers_.outcomes(before, after));
     }
   }
 
   tare::value_list values(const pointers& before, const pointers& after) override {
-    if constexpr (requires { &W::values; }) {
+    if constexpr (declares_values<W>) {
       return std::apply([&](auto... seen) -> tare::value_list { return workload_.values(seen...); },
                         buffers_.outcomes(before, after));
     } else {
@@ -126,22 +126,6 @@ class job_of final : public job {
   }
 
  private:
-  /// Whether `W` has a member of a name, of whatever kind: looking the name up in a class that
-  /// derives from both is then ambiguous. So a check with the wrong parameters fails to compile,
-  /// and is never silently left out.
-  struct check_names {
-    int reference;
-    int verify;
-  };
-  struct with_names : std::conditional_t<std::is_final_v<W>, no_state, W>, check_names {};
-  template <object T>
-  static constexpr bool names_reference =
-      requires { &W::reference; } || !requires { &T::reference; };
-  template <object T>
-  static constexpr bool names_verify = requires { &W::verify; } || !requires { &T::verify; };
-  static constexpr bool has_reference = names_reference<with_names>;
-  static constexpr bool has_verify = names_verify<with_names>;
-
   template <std::derived_from<launch> Launch>
   std::function<void()> bind_to(const Launch& where, const pointers& device) {
     using entry = entry_points<W>;

@@ -61,16 +61,9 @@ class placed_buffers {
 
   [[nodiscard]] const pointers& host() const { return host_; }
 
-  /// The host writes the inputs and touches the output pages. A reference may add to its outputs,
-  /// so under `host` they start at zero; otherwise they start as poison.
+  /// The host writes the inputs and touches the output pages.
   void fill() const {
-    each([&](const buffer_plan& plan, std::size_t index) {
-      if (plan.is_input()) {
-        copy_bytes(host_[index], setup_.data.inputs()[index], plan.bytes);
-      } else {
-        fill_bytes(host_[index], setup_.device != nullptr ? plan.poison : 0, plan.bytes);
-      }
-    });
+    each([&](const buffer_plan& plan, std::size_t index) { fill_one(plan, index); });
   }
 
   void to_device() const {
@@ -126,13 +119,13 @@ class placed_buffers {
     setup_.wait();
   }
 
-  /// Queues the return of each `inout` buffer to its first values.
+  /// Queues the return of each `inout` buffer to its first values. Under `host` the outputs go back
+  /// to zero as well.
   void restore() const {
     each([&](const buffer_plan& plan, std::size_t index) {
-      if (plan.role != role::inout) return;
-      if (setup_.device == nullptr) {
-        copy_bytes(host_[index], setup_.data.inputs()[index], plan.bytes);
-      } else {
+      if (setup_.device == nullptr && plan.is_output()) {
+        fill_one(plan, index);
+      } else if (plan.role == role::inout) {
         copy_on_device(device_[index], originals_[index].get(), plan.bytes);
       }
     });
@@ -143,6 +136,15 @@ class placed_buffers {
   void each(const Action& act) const {
     for (std::size_t index = 0; index < buffers_.size(); ++index) {
       if (is_placed(setup_.plans[index])) act(setup_.plans[index], index);
+    }
+  }
+
+  // A reference may count on outputs of zero. For a kernel they are poison.
+  void fill_one(const buffer_plan& plan, std::size_t index) const {
+    if (plan.is_input()) {
+      copy_bytes(host_[index], setup_.data.inputs()[index], plan.bytes);
+    } else {
+      fill_bytes(host_[index], setup_.device != nullptr ? plan.poison : 0, plan.bytes);
     }
   }
 

@@ -7,7 +7,7 @@
 //   void prepare_device(const device_info&)   after it, once, under GPU policies only
 //   auto buffers() const                      a tuple of in, out, inout and scratch
 //   tare::work work() const
-//   State set_up(launch, spans...) const      once for each set of allocations
+//   State set_up(launch, spans...) const      once for each set of allocations; State may be void
 //   void run(launch, [State&,] spans...) const
 //   void reference(spans...) const            the same job on the CPU; no scratch
 //   void verify(outcomes...) const            a cheaper check, used in place of the reference
@@ -28,6 +28,7 @@
 
 #include <tare/cuda/launch.hpp>
 #include <tare/measure/buffer.hpp>
+#include <tare/measure/optional_members.hpp>
 
 namespace tare {
 
@@ -118,7 +119,7 @@ struct declared_buffers<Buffers, std::index_sequence<I...>> {
 
 template <object W>
 auto declare_buffers(W& workload) {
-  if constexpr (requires { workload.buffers(); }) {
+  if constexpr (declares_buffers<W>) {
     return declared_buffers<decltype(workload.buffers())>{workload.buffers()};
   } else {
     return declared_buffers<std::tuple<>>{};
@@ -128,7 +129,7 @@ auto declare_buffers(W& workload) {
 template <object W>
 using buffers_of = decltype(declare_buffers(std::declval<W&>()));
 
-/// The state of a workload that has no `set_up`.
+/// The state of a workload whose `set_up`, if it has one, returns nothing.
 struct no_state {};
 
 template <class W, class... Arguments>
@@ -141,11 +142,13 @@ struct entry_points;
 template <object W, object... Spans>
 struct entry_points<W, std::tuple<Spans...>> {
   static auto set_up(W& workload, const launch& where, Spans... spans) {
-    if constexpr (requires { workload.set_up(where, spans...); }) {
-      return workload.set_up(where, spans...);
-    } else {
-      static_assert(!requires { &W::set_up; }, "set_up takes a tare::launch and a span a buffer");
+    if constexpr (!declares_set_up<W>) {
       return no_state{};
+    } else if constexpr (std::is_void_v<decltype(workload.set_up(where, spans...))>) {
+      workload.set_up(where, spans...);
+      return no_state{};
+    } else {
+      return workload.set_up(where, spans...);
     }
   }
   using state =

@@ -86,7 +86,7 @@ template <memory_policy P>
 class placement_of final : public placement {
  public:
   void reserve(std::span<const std::size_t> sizes, cudaStream_t stream) override {
-    if constexpr (requires { policy_.reserve(sizes, stream); }) policy_.reserve(sizes, stream);
+    if constexpr (requires { &P::reserve; }) policy_.reserve(sizes, stream);
   }
   allocation allocate(std::size_t bytes, cudaStream_t stream) override {
     return policy_.allocate(bytes, stream);
@@ -95,7 +95,7 @@ class placement_of final : public placement {
     policy_.to_device(buffer, stream);
   }
   void claim(const allocation& buffer, cudaStream_t stream) override {
-    if constexpr (requires { policy_.claim(buffer, stream); }) policy_.claim(buffer, stream);
+    if constexpr (requires { &P::claim; }) policy_.claim(buffer, stream);
   }
   void to_host(const allocation& buffer, cudaStream_t stream) override {
     policy_.to_host(buffer, stream);

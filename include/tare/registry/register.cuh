@@ -18,8 +18,11 @@ concept policy_list = requires(T list) { choose_memories(list); };
 template <class T>
 concept type_list = requires(T list) { tare::types(list); };
 
-template <workload W, policy_list Policies = policies<standard>>
+// An overload that a constraint rules out leaves no word of why, so the concept is asserted.
+template <object W, policy_list Policies = policies<standard>>
 auto register_workload() {
+  static_assert(has_name<W>, "a workload needs: static constexpr auto name");
+  static_assert(has_run<W>, "a workload needs: run(tare::launch, a tare::span for each buffer)");
   return enroll<W>(registered(), Policies{}, compiled_code_of<W>());
 }
 

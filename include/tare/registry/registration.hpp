@@ -68,6 +68,14 @@ class registration {
     });
   }
 
+  /// A list of another type than the member's, such as `{1e6, 1e7}` for a size.
+  template <detail::plain_axis Member, object Owner, arithmetic Given>
+    requires(!std::same_as<Given, detail::value_of<Member>>)
+  registration axis(const std::string& name, Member Owner::* member,
+                    std::initializer_list<Given> values) {
+    return axis(name, member, std::vector<Given>(values));
+  }
+
   /// An axis over enumerators, each with its name: `{{"read", access::read}, ...}`.
   template <enumeration Member, object Owner>
     requires(std::derived_from<Workloads, Owner> && ...)

@@ -115,11 +115,23 @@ inline std::vector<axis_value> value_of_size(const axis& target, const std::stri
   return {target.sizes[static_cast<std::size_t>(found - size_classes.begin())]};
 }
 
+/// `owner` says whose axes these are.
+inline void require_axes(const std::vector<std::string>& settings, const std::vector<axis>& axes,
+                         const std::string& owner) {
+  for (const auto& setting : settings) {
+    const std::string name = split_setting(setting).first;
+    if (std::ranges::find(axes, name, &axis::name) != axes.end()) continue;
+    throw input_error("in " + setting + ": " + owner + " has no axis '" + name +
+                      "'; there are: " + names_of(axes));
+  }
+}
+
 /// `-a` comes first, then `--size`, then the study, and last the registration.
 inline block select_block(const catalog& known, const entry& source, const study_part& part,
                           const selection& asked) {
   if (!source.error.empty())
     throw input_error("in registering " + source.name + ": " + source.error);
+  require_axes(part.axes, source.axes, source.name);
   std::vector<std::vector<axis_value>> values;
   for (const axis& each : source.axes) {
     auto& chosen = values.emplace_back(values_for(each, asked.axes));
@@ -147,12 +159,7 @@ inline void require_used(const std::vector<block>& blocks, const selection& aske
   for (const auto& each : blocks) {
     axes.insert(axes.end(), each.points.source().axes.begin(), each.points.source().axes.end());
   }
-  for (const auto& setting : asked.axes) {
-    const std::string name = split_setting(setting).first;
-    if (std::ranges::find(axes, name, &axis::name) != axes.end()) continue;
-    throw input_error("in " + setting + ": no selected workload has an axis '" + name +
-                      "'; there are: " + names_of(axes));
-  }
+  require_axes(asked.axes, axes, "the selection");
   if (!asked.size.empty() &&
       std::ranges::all_of(axes, [](const axis& each) { return each.sizes.empty(); })) {
     throw input_error("no selected workload has size classes; set an axis with -a: " +
