@@ -109,8 +109,20 @@ class OneNode(Sweep):
         # Only the two cases that were cut short have begun twice.
         self.assertLessEqual(len(self.prepared()), 62)
 
-        self.assertEqual(self.outcome(self.submit(*axes(i="0:2"))[1]), "FAILED")
+        # Tasks that die at once would leave these shards for the merge.
+        broken = self.folder / "broken"
+        broken.write_text("#!/bin/sh\nexit 1\n")
+        broken.chmod(0o755)
+        for command in (broken, *HOST, *sweep), (PROGRAM, *HOST, *axes(i="0:2")):
+            self.refused("3", RESULTS, "--", *command, program=SCRIPT, saying="another program or")
+        self.assertEqual(self.call("squeue", "-h"), "")
+
+        self.tare(*HOST, "--json", shards / "0-of-3.json")
+        self.assertEqual(self.outcome(self.submit(*sweep)[1]), "FAILED")
         self.assertIn("different selection", (shards / "0-of-3.log").read_text())
+        self.assertIn("nothing was merged", (shards / "merge.log").read_text())
+        (shards / "stamp").unlink()
+        self.refused("3", RESULTS, "--", PROGRAM, *HOST, *sweep, program=SCRIPT, saying="remove it")
         self.assertEqual(self.cases(RESULTS), cases)
 
 
