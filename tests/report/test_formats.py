@@ -62,6 +62,16 @@ class Formats(ProgramTest):
         for form in ("gbench", "gbench-summary"):
             strict_json(self.report(run, form))
 
+    def test_no_two_csv_columns_share_a_name(self):
+        run = run_of(case(axes={"cycles": 1, "samples": 2, "status": 3, "axis_status": 4},
+                          values={"cycles": 5, "median": 6}, counters={"cycles": 7}))
+        header, cells = csv.reader(io.StringIO(self.report(run, "csv")))
+        self.assertEqual(len(set(header)), len(header))
+        expected = {"samples": "21", "status": "ok", "cycles": "1", "axis_samples": "2",
+                    "axis_axis_status": "3", "axis_status": "4", "value_cycles": "5",
+                    "value_median": "6", "counter_cycles": "7"}
+        self.assertEqual({name: cells[header.index(name)] for name in expected}, expected)
+
     def test_names_stay_text_in_a_spreadsheet(self):
         for form in ("csv", "breakdown"):
             rows = list(csv.reader(io.StringIO(self.report(MARKED_UP, form))))

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include <tare/report/figures.hpp>
@@ -36,6 +37,7 @@ namespace detail {
 struct csv_column {
   std::string name;
   std::function<std::string(const case_result&)> cell;
+  const char* prefix = nullptr;  ///< if a workload chose the name: for when that is taken
 };
 
 template <std::invocable<const case_result&> Text>
@@ -61,11 +63,28 @@ inline csv_column phase_column(const std::string& name, double life_cycle_time::
 }
 
 inline csv_column axis_column(const std::string& name) {
-  return {name, [=](const case_result& r) -> std::string {
+  return {name,
+          [=](const case_result& r) -> std::string {
             const axis_value* value = find_axis(r.axes, name);
             if (value == nullptr) return "";
             return as_real(*value) ? to_text(*value) : csv_text(to_text(*value));
-          }};
+          },
+          "axis_"};
+}
+
+/// tare's own columns keep their names, and then whichever comes first.
+inline void make_names_distinct(std::vector<csv_column>& columns) {
+  std::unordered_set<std::string> taken;
+  for (const auto& column : columns) {
+    if (column.prefix == nullptr) taken.insert(column.name);
+  }
+  std::vector<csv_column*> clashing;
+  for (auto& column : columns) {
+    if (column.prefix != nullptr && !taken.insert(column.name).second) clashing.push_back(&column);
+  }
+  for (csv_column* column : clashing) {
+    while (!taken.insert(column->name).second) column->name.insert(0, column->prefix);
+  }
 }
 
 inline std::vector<csv_column> csv_columns(const case_list& cases) {
@@ -94,8 +113,10 @@ inline std::vector<csv_column> csv_columns(const case_list& cases) {
   for (const auto list : {&case_result::values, &case_result::counters}) {
     for (const auto& name : names_in(cases, list)) {
       columns.push_back(number_column(name, [=](result r) { return find_figure(r.*list, name); }));
+      columns.back().prefix = list == &case_result::values ? "value_" : "counter_";
     }
   }
+  make_names_distinct(columns);
   return columns;
 }
 
