@@ -43,8 +43,8 @@ inline double breakdown_unit(const case_list& point) {
 inline std::string breakdown(const results& run) {
   const bool by_threads = run.context.study == "threads";
   const auto short_name = [&](const case_result& result) {
-    const axis_value* threads = by_threads ? find_axis(result.axes, "threads") : nullptr;
-    return threads != nullptr ? to_text(*threads) : result.workload;
+    const std::string threads = by_threads ? axis_text(result, "threads") : "";
+    return threads.empty() ? result.workload : threads;
   };
   const case_list cases = all_cases(run);
   const auto points = group_by(cases, point_name);

@@ -72,7 +72,7 @@ inline auto values_of(const std::vector<std::string>& axes) {
   return [axes](const case_result& result) {
     std::vector<std::string> values;
     for (const auto& name : axes) {
-      if (const axis_value* value = find_axis(result.axes, name)) values.push_back(to_text(*value));
+      if (auto value = axis_text(result, name); !value.empty()) values.push_back(value);
     }
     return text::join(values, " ");
   };

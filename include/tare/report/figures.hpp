@@ -5,6 +5,7 @@
 #include <cmath>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <tare/result/case_result.hpp>
@@ -16,6 +17,12 @@ namespace tare::report {
 inline std::optional<double> per_second(const case_result& result, std::size_t amount) {
   if (!result.kernel || amount == 0 || result.kernel->median <= 0) return std::nullopt;
   return static_cast<double>(amount) / result.kernel->median;
+}
+
+/// The value of one of a case's axes; empty if it has no such axis.
+inline std::string axis_text(const case_result& result, std::string_view name) {
+  const axis_value* value = find_axis(result.axes, name);
+  return value != nullptr ? to_text(*value) : "";
 }
 
 /// No DRAM moves data that fast.

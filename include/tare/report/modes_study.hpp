@@ -93,7 +93,7 @@ inline study_report threads_study(const results& run) {
   }
   if (findings.empty()) return {};
   const auto threads_of = [](const case_group& point) {
-    return to_text(*find_axis(point.cases.front()->axes, "threads"));
+    return axis_text(*point.cases.front(), "threads");
   };
   return {.conclusion = "With " + threads_of(points.back()) + " threads a block in place of " +
                         threads_of(points.front()) + ", the kernel takes " + text::join(findings) +

@@ -19,11 +19,6 @@ inline std::optional<double> sedov_rate(const case_result& result) {
   return find_figure(result.values, "element_cycles_per_second");
 }
 
-inline std::string sedov_axis(const case_result& result, const char* name) {
-  const axis_value* value = find_axis(result.axes, name);
-  return value != nullptr ? to_text(*value) : "";
-}
-
 /// LULESH's rate on one H200, if the case is a GPU's and has a size at which that was measured.
 inline std::optional<double> lulesh_rate(const case_result& result) {
   struct measured {
@@ -34,7 +29,7 @@ inline std::optional<double> lulesh_rate(const case_result& result) {
   if (result.memory == "host") return std::nullopt;
   for (const auto& [n, cycles, rate] :
        {measured{"30", 932, 0.39e9}, {"64", 64, 1.47e9}, {"128", 100, 2.05e9}}) {
-    if (sedov_axis(result, "n") == n && find_figure(result.values, "cycles") == cycles) return rate;
+    if (axis_text(result, "n") == n && find_figure(result.values, "cycles") == cycles) return rate;
   }
   return std::nullopt;
 }
@@ -60,7 +55,7 @@ inline table sedov_speeds(const case_list& timed) {
     const double cycles = find_figure(result->values, "cycles").value_or(1);
     const double rate = *sedov_rate(*result);
     auto& row = speeds.rows.emplace_back(
-        std::vector{sedov_axis(*result, "n"), figure_text(cycles), sedov_axis(*result, "scratch"),
+        std::vector{axis_text(*result, "n"), figure_text(cycles), axis_text(*result, "scratch"),
                     result->memory, text::time(result->kernel->median),
                     text::time(result->kernel->median / cycles), sedov_rate_text(rate)});
     if (const auto theirs = lulesh_rate(*result)) {
@@ -82,7 +77,7 @@ inline study_report sedov_study(const results& run) {
       *std::ranges::max(timed, {}, [](const case_result* r) { return *detail::sedov_rate(*r); });
   return {.conclusion = "The blast runs at up to " +
                         detail::sedov_rate_text(*detail::sedov_rate(best)) +
-                        " element-cycles a second, at n=" + detail::sedov_axis(best, "n") +
+                        " element-cycles a second, at n=" + axis_text(best, "n") +
                         (best.memory == "host" ? " on the CPU." : " under " + best.memory + "."),
           .tables = {detail::sedov_speeds(timed)}};
 }
