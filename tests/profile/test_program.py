@@ -93,6 +93,17 @@ class Host(Case):
             self.assertFalse((self.folder / "ran").exists(), options)
         self.assertEqual(self.tare("profile").returncode, 2)
 
+    def test_outputs_add_to_a_redirected_stream(self):
+        (self.folder / "log").write_text("earlier\n")
+        with open(self.folder / "log", "a") as log:
+            subprocess.run([TARE, "profile", "-o", "/dev/stderr", "--json", "/dev/fd/2", "--", "true"], stderr=log, check=True)
+        self.assertRegex((self.folder / "log").read_text(), r'(?s)^earlier\nCall tree.*"format": 1')
+
+    def test_an_output_that_fails_loses_no_other(self):
+        (self.folder / "gone").mkdir()
+        self.saved("profile", "-o", "gone/tree.txt", "--", "rmdir", "gone", status=2)
+        self.assertRegex(self.ran.stderr, r"(?s)cannot write 'gone/tree.txt'.*Call tree")
+
     def test_nvtx_ranges(self):
         profile = self.scene("ranges", "--trace", "trace.json")
         self.assert_calls(profile, {"outer/inner": 3, "outer/wide µ€𝄞": 1, "outer/registered": 1, "worker": 1})

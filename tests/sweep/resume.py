@@ -100,6 +100,19 @@ class Resume(Sweep):
         self.assertEqual(len(self.prepared()), 2)
         self.assertIn("troubled", (self.folder / "r.csv").read_text())
 
+    def test_an_output_can_be_added_ahead_of_the_one_with_the_journal(self):
+        command = *HOST, *STUCK[:-2], "--csv", "r.csv"
+        run = self.start(*command)
+        self.wait_until(lambda: len(self.prepared()) == 4)
+        run.kill()
+        self.finish(run, -signal.SIGKILL)
+        self.log.unlink()
+        self.refused(*command, "--json", "r.json", saying="r.csv.journal' holds 3 cases")
+        self.tare(*command, "--json", "r.json", *UNSTUCK, status=1)
+        self.assertEqual([i for i, _ in self.prepared()], [3, 4, 5])
+        self.only_failure(6)
+        self.assertEqual(list(self.folder.glob("*.journal")), [])
+
     def test_finished_run_is_not_repeated(self):
         self.tare(*HOST, "--json", "r.json", "--resume")
         first = self.results()

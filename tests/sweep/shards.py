@@ -104,5 +104,11 @@ class Shards(Sweep):
         said = self.tare("merge", "0.json", "1.json", "-o", "r.json").err
         self.assertIn("different programs", said)
 
+    def test_different_card_models_are_merged_with_a_warning(self):
+        self.run_shards(2)
+        self.edit("1.json", lambda run: run["context"]["devices"][0].update(name="Other"))
+        said = self.tare("merge", "0.json", "1.json", "-o", "r.json").err
+        self.assertRegex(said, "different card models: .+, Other")
+
 
 unittest.main()

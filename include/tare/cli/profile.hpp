@@ -1,13 +1,14 @@
 #pragma once
 
 #include <algorithm>
-#include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <tare/cli/command.hpp>
+#include <tare/cli/outputs.hpp>
 #include <tare/io/results_file.hpp>
 #include <tare/io/trace_json.hpp>
 #include <tare/profile/pass.hpp>
@@ -48,36 +49,26 @@ struct profile_request {
   bool launches = false;
 };
 
-/// A results file of one case, so that `report` can show the profile again.
-inline results profile_results(const std::vector<std::string>& command, const std::string& program,
-                               const detail::process_end& end,
-                               std::shared_ptr<const profile> recorded) {
-  results run{.context = detail::current_context()};
-  run.context.command = command;
+/// The profiled program as a case, so that `report` can show the profile again.
+inline case_result profiled_case(const std::string& program, const detail::process_end& end,
+                                 std::shared_ptr<const profile> recorded) {
   const bool succeeded = end.shell_status() == 0;
-  run.cases.push_back({.workload = program,
-                       .status = succeeded ? status::ok : status::failed,
-                       .reason = succeeded ? "" : "it ended with " + end.text(),
-                       .profile = std::move(recorded),
-                       .host = run.context.host});
-  return run;
+  return {.workload = program,
+          .status = succeeded ? status::ok : status::failed,
+          .reason = succeeded ? "" : "it ended with " + end.text(),
+          .profile = std::move(recorded),
+          .host = detail::host_name()};
 }
 
-/// Refuses outputs that could not be written, or that would replace each other or a file that the
-/// command names.
-inline void require_outputs(const profile_request& asked) {
-  std::vector<std::filesystem::path> files;
-  for (const auto* path : {&asked.output, &asked.json, &asked.trace}) {
-    if (path->empty()) continue;
-    io::require_writable(*path);
-    if (io::detail::is_special(*path)) continue;
-    for (const auto& word : asked.program) io::require_apart(*path, word);
-    const auto file = io::detail::resolved(*path);
-    if (std::ranges::count(files, file) > 0) {
-      throw input_error("two outputs name '" + *path + "'");
-    }
-    files.push_back(file);
+/// Those that have a path. None may replace a file that the program's command names.
+inline output_list wanted_outputs(std::vector<output> outputs,
+                                  const std::vector<std::string>& program) {
+  std::erase_if(outputs, [](const output& each) { return each.path.empty(); });
+  output_list wanted(outputs);
+  for (const auto& each : wanted.files) {
+    for (const auto& word : program) io::require_apart(each.path, word);
   }
+  return wanted;
 }
 
 /// Returns the program's exit status. Its standard output is its own, so the tree goes to standard
@@ -85,35 +76,37 @@ inline void require_outputs(const profile_request& asked) {
 inline int profile_program(const profile_request& asked, const std::vector<std::string>& command) {
   const double fold = parse_percent(asked.fold);
   if (fold > 1) throw input_error("--fold takes a share from 0% to 100%");
-  require_outputs(asked);
   const std::string library = profiling::find_injection_library(asked.library);
 
-  profiling::collector events({.launches = asked.launches, .timeline = !asked.trace.empty()});
+  std::optional<profiling::collector> events;  // its clock starts when it is made
+  const auto tree = [&](const results& run) {
+    return report::profile_text(*run.cases.front().profile, fold);
+  };
+  const auto json = [&](results run) {
+    run.context = detail::current_context();
+    run.context.command = command;
+    return io::results_text(run);
+  };
+  const auto trace = [&](const results&) {
+    return io::trace_text(std::move(events->built().trace()));
+  };
+  const output_list outputs = wanted_outputs(
+      {{asked.output, tree}, {asked.json, json}, {asked.trace, trace}}, asked.program);
+
+  events.emplace(
+      profiling::build_options{.launches = asked.launches, .timeline = !asked.trace.empty()});
   const detail::process_end end = profiling::run_injected(asked.program, library);
-  const auto recorded = std::make_shared<profile>(events.finish(profiling::now()));
+  const auto recorded = std::make_shared<profile>(events->finish(profiling::now()));
   auto& notes = recorded->notes;
-  if (!events.built().used_cuda()) {
+  if (!events->built().used_cuda()) {
     notes.emplace_back("The program used no GPU, or could not load the injection library.");
   }
   if (end.shell_status() != 0) notes.push_back("The program ended with " + end.text() + ".");
 
-  // One output that cannot be written does not cost the others.
-  bool lost = false;
-  const auto write = [&](const std::string& path, const std::string& content) {
-    try {
-      io::write_file(path, content);
-    } catch (const input_error& why) {
-      say(why.what());
-      lost = true;
-    }
-  };
-  const std::string text = report::profile_text(*recorded, fold);
-  if (!asked.output.empty()) write(asked.output, text);
-  if (!asked.json.empty()) {
-    write(asked.json, io::results_text(profile_results(command, asked.program[0], end, recorded)));
-  }
-  if (asked.output.empty() || lost) io::write_all(STDERR_FILENO, "\n" + text);
-  if (!asked.trace.empty()) write(asked.trace, io::trace_text(std::move(events.built().trace())));
+  const results run{.cases = {profiled_case(asked.program[0], end, recorded)}};
+  const bool saved = write_each(outputs.files, run);
+  const bool lost = !write_each(outputs.streams, run) || !saved;
+  if (asked.output.empty() || lost) io::write_all(STDERR_FILENO, "\n" + tree(run));
   if (end.signal != 0) profiling::die_of(end.signal);
   return end.shell_status() == 0 && lost ? exit_usage : end.shell_status();
 }

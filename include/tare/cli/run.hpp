@@ -53,7 +53,7 @@ inline output_list outputs_of(const run_options& asked) {
   std::vector<output> outputs = asked.request.outputs;
   if (!asked.json.empty()) outputs.insert(outputs.begin(), {asked.json, io::results_text});
   const format shown = format_named(asked.format);
-  if (std::ranges::none_of(outputs, io::detail::is_standard_output, &output::path)) {
+  if (std::ranges::none_of(outputs, io::is_standard_output, &output::path)) {
     outputs.push_back({std::string(io::standard_output), shown.content});
   }
   return output_list(outputs);
@@ -95,11 +95,12 @@ class sweep {
     const detail::device_choice& devices = asked_.sweep.devices;
     const detail::site here = workers_ ? workers_->meet() : detail::open_site(devices.first());
     devices.require_found(here, devices.first());
+    run_context context = here.context;
     if (fall_back_to_host(asked_, here)) {
+      context.fallback = here.absence;
       say(here.absence + "; timing the CPU references under the host policy");
       cases_ = detail::select(detail::registered(), asked_.selection);
     }
-    run_context context = here.context;
     context.command = command_;
     context.timer = asked_.timer;
     context.settings = asked_.request.settings;
@@ -173,8 +174,7 @@ class sweep {
   detail::timer_request timer_ = detail::select_timer(detail::registered(), asked_.timer);
   detail::plan cases_ = detail::select(detail::registered(), asked_.selection);
   output_list outputs_ = outputs_of(asked_);
-  detail::ledger finished_{outputs_.files.empty() ? "" : outputs_.files.front().path, asked_.json,
-                           asked_.sweep.resume};
+  detail::ledger finished_{journalled_output(outputs_), asked_.json, asked_.sweep.resume};
   std::optional<detail::worker_pool> workers_;
 };
 

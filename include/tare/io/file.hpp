@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -35,9 +36,20 @@ inline constexpr std::string_view standard_output = "-";
 
 namespace detail {
 
-/// By its other name too: renaming over a file that the shell opened would lose what is in it.
-inline bool is_standard_output(const std::string& path) {
-  return path == standard_output || path == "/dev/stdout";
+/// The standard stream that already writes to `path`, by whatever name. Renaming over a file that
+/// the shell opened would lose what is in it.
+inline std::optional<int> standard_stream(const std::string& path) {
+  if (path == standard_output) return STDOUT_FILENO;
+  struct stat named{};
+  if (stat(path.c_str(), &named) != 0) return std::nullopt;
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat held{};
+    if (fstat(stream, &held) == 0 && held.st_dev == named.st_dev && held.st_ino == named.st_ino &&
+        (fcntl(stream, F_GETFL) & O_ACCMODE) != O_RDONLY) {
+      return stream;
+    }
+  }
+  return std::nullopt;
 }
 
 /// A pipe or a device is written in place: renaming over it would replace it.
@@ -56,9 +68,18 @@ inline std::filesystem::path resolved(const std::string& path) {
 
 }  // namespace detail
 
+inline bool is_standard_output(const std::string& path) {
+  return detail::standard_stream(path) == STDOUT_FILENO;
+}
+
+/// Whether writing to `path` adds to it, and replaces nothing.
+inline bool is_stream(const std::string& path) {
+  return detail::standard_stream(path) || detail::is_special(path);
+}
+
 /// Refuses a path that could not be written, before time is spent on what would go there.
 inline void require_writable(const std::string& path) {
-  if (detail::is_standard_output(path) || detail::is_special(path)) return;
+  if (is_stream(path)) return;
   const auto target = detail::resolved(path);
   if (std::filesystem::is_directory(target)) throw file_error("write", path, EISDIR);
   if (access(target.parent_path().c_str(), W_OK) != 0) throw file_error("write", path);
@@ -74,9 +95,9 @@ inline void require_apart(const std::string& output, const std::string& input) {
 
 /// Writes by rename: the file is whole, or it is as it was before. It keeps its permissions.
 inline void write_file(const std::string& path, std::string_view content) {
-  if (detail::is_standard_output(path)) {
-    if (!write_all(STDOUT_FILENO, content)) throw file_error("write", "standard output");
-    return;
+  if (const auto stream = detail::standard_stream(path)) {
+    if (write_all(*stream, content)) return;
+    throw file_error("write", path == standard_output ? "standard output" : path);
   }
   const bool in_place = detail::is_special(path);
   const std::string target = in_place ? path : detail::resolved(path).string();

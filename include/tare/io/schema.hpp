@@ -174,19 +174,14 @@ inline constexpr auto fields<sweep_identity> =
                field{"options", &sweep_identity::options}};
 
 template <>
-inline constexpr auto fields<run_context> =
-    std::tuple{field{"date", &run_context::date},
-               field{"host", &run_context::host},
-               field{"command", &run_context::command},
-               field{"devices", &run_context::devices},
-               field{"study", &run_context::study},
-               field{"driver", &run_context::driver},
-               field{"toolkit", &run_context::toolkit},
-               field{"tare", &run_context::tare},
-               field{"build_type", &run_context::build_type},
-               field{"timer", &run_context::timer},
-               field{"settings", &run_context::settings},
-               field{"sweep", &run_context::sweep}};
+inline constexpr auto fields<run_context> = std::tuple{
+    field{"date", &run_context::date},         field{"host", &run_context::host},
+    field{"command", &run_context::command},   field{"devices", &run_context::devices},
+    field{"fallback", &run_context::fallback}, field{"study", &run_context::study},
+    field{"driver", &run_context::driver},     field{"toolkit", &run_context::toolkit},
+    field{"tare", &run_context::tare},         field{"build_type", &run_context::build_type},
+    field{"timer", &run_context::timer},       field{"settings", &run_context::settings},
+    field{"sweep", &run_context::sweep}};
 
 /// A case as a results file holds it. The names of its tuning axes stand beside `axes`.
 inline json write_case(const case_result& result) {

@@ -37,6 +37,7 @@ struct run_context {
   std::string host;
   std::vector<std::string> command;
   std::vector<device_info> devices;
+  std::string fallback;  ///< why there was no GPU, if `host` was run in place of its policies
   std::string study;
   std::string driver;
   std::string toolkit;

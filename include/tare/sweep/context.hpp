@@ -79,9 +79,9 @@ struct device_choice {
     return all ? 0 : listed.front();
   }
 
-  /// Only a machine that has no GPU at all, and of which none was named, may do without.
+  /// Only a machine that has no GPU at all, and of which none was asked for, may do without.
   void require_found(const site& here, std::optional<int> device) const {
-    if (!here.context.devices.empty() || (here.gpus == 0 && listed.empty())) return;
+    if (!here.context.devices.empty() || (here.gpus == 0 && !given())) return;
     throw input_error("cannot use GPU " + std::to_string(device.value_or(0)) + ": " + here.absence);
   }
 };

@@ -8,8 +8,11 @@
 #include <cstddef>
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
 #include <iostream>
+#include <string>
 #include <string_view>
+#include <utility>
 
 #include <tare/support/process.hpp>
 #include <tare/sweep/case_runner.hpp>
@@ -42,15 +45,44 @@ class diverted_output {
   descriptor original_{fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)};
 };
 
+/// While one lives, `exit` calls `last_words` and ends this process with status 1. Otherwise a case
+/// that calls `exit(0)` would pass for a finished run.
+class exit_trap {
+ public:
+  explicit exit_trap(std::function<void()> last_words) : last_words_(std::move(last_words)) {
+    if (std::atexit(spring) != 0) fail("cannot register an exit handler");
+    active = this;
+  }
+  exit_trap(const exit_trap&) = delete;
+  exit_trap& operator=(const exit_trap&) = delete;
+  ~exit_trap() { active = nullptr; }
+
+ private:
+  static void spring() {
+    if (active == nullptr || active->process_ != getpid()) return;
+    std::cout.flush();
+    static_cast<void>(std::fflush(nullptr));
+    active->last_words_();
+    _exit(EXIT_FAILURE);
+  }
+
+  static inline const exit_trap* active = nullptr;
+  std::function<void()> last_words_;
+  pid_t process_ = getpid();  ///< a case's own child may exit as it likes
+};
+
 /// Throws if a case leaves the GPU unusable for those after it.
 inline void run_in_process(case_queue& queue, const timer_request& timer, const settings& asked,
                            const sweep_events& events) {
   const diverted_output diverted;
   case_runner runner(queue.cases(), timer, asked);
+  std::string running;
+  const exit_trap trap([&] { events.trouble(running + ": it called exit, which ends the run"); });
   while (queue.size() > 0) {
     for (const std::size_t index : queue.take()) {
       if (runner.spent()) fail("after that failure only a new process can use the GPU");
       events.started(index);
+      running = case_name(queue.cases().named(index));
       events.finished(index, runner.run(index, [](std::string_view) {}));
     }
   }

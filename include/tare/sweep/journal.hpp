@@ -55,8 +55,11 @@ inline std::optional<results> read_journal(const std::string& path) {
 /// The journal beside an output. While it is open, no other run can write that output.
 class journal {
  public:
-  explicit journal(const std::string& output)
-      : path_(io::detail::resolved(output).string() + std::string(journal_suffix)) {
+  static std::string beside(const std::string& output) {
+    return io::detail::resolved(output).string() + std::string(journal_suffix);
+  }
+
+  explicit journal(const std::string& output) : path_(beside(output)) {
     // A run that was killed just now may take a moment to let go.
     constexpr double patience = 0.25;
     constexpr useconds_t pause = 10'000;

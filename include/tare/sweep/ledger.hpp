@@ -31,7 +31,8 @@ class ledger {
     } else if (earlier_ && !resume) {
       throw input_error("'" + source_ + "' holds " + std::to_string(earlier_->cases.size()) +
                         " cases of an unfinished run: add --resume to go on with it, or remove it");
-    } else if (!earlier_ && resume && std::filesystem::is_regular_file(results_file)) {
+    } else if (!earlier_ && resume && std::filesystem::is_regular_file(results_file) &&
+               !io::is_stream(results_file)) {
       source_ = results_file;
       earlier_ = io::read_results(results_file);
     }

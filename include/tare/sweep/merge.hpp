@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -81,6 +82,7 @@ inline merged_results merge_contexts(const std::vector<named_results>& parts) {
                         text::join(found, "; "));
     }
     add_devices(context, own.devices);
+    if (context.fallback.empty()) context.fallback = own.fallback;
     if (own.study != context.study) context.study.clear();
     if (own.build_type == "Debug") context.build_type = own.build_type;
     if (own.sweep.selection != context.sweep.selection) {
@@ -91,6 +93,11 @@ inline merged_results merge_contexts(const std::vector<named_results>& parts) {
                                 "' were made by different programs");
       context.sweep.program.clear();
     }
+  }
+  if (std::ranges::adjacent_find(context.devices, std::not_equal_to{}, &device_info::name) !=
+      context.devices.end()) {
+    merged.warnings.push_back("the cases ran on different card models: " +
+                              names_of(context.devices));
   }
   return merged;
 }

@@ -59,7 +59,7 @@ class case_queue {
 struct sweep_events {
   std::function<void(std::size_t)> started;
   std::function<void(std::size_t, case_result)> finished;
-  std::function<void(const std::string&)> trouble;  ///< a worker was lost
+  std::function<void(const std::string&)> trouble;  ///< a worker was lost, or this process ends
 };
 
 }  // namespace tare::detail
