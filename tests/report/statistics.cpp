@@ -23,10 +23,22 @@ TEST_CASE("a verdict needs both the size of a change and its interval") {
 }
 
 TEST_CASE("the smallest visible change is where the verdict turns") {
-  const auto slowed_by = [](double share) { return ratio_of({1, 0.03}, {1 + share, 0.03}, 2); };
-  const double smallest = *smallest_visible_change(slowed_by(0), 0.02);
-  CHECK(judge(slowed_by(smallest * 1.01), 0.02) == verdict::slower);
-  CHECK(judge(slowed_by(smallest * 0.99), 0.02) == verdict::cannot_tell);
+  for (const double seconds : {0.0, 0.02, 3.0}) {
+    const auto slowed_by = [&](double share) {
+      return noisy_ratio({1, 0.03, seconds}, {1 + share, 0.03, seconds}, 2);
+    };
+    const double smallest = *slowed_by(0).smallest_visible_change(0.02);
+    CHECK(judge(slowed_by(smallest * 1.01).interval(), 0.02) == verdict::slower);
+    CHECK(judge(slowed_by(smallest * 0.99).interval(), 0.02) == verdict::cannot_tell);
+  }
+}
+
+TEST_CASE("noise in seconds is a floor on the difference, however short the time") {
+  for (const double time : {0.1, 1.0, 100.0}) {
+    const noisy_ratio same({time, 0, 3}, {time, 0, 4}, 2);
+    CHECK(*same.smallest_visible_change(0.02) * time == doctest::Approx(10));
+    CHECK(*same.interval().low >= 0);
+  }
 }
 
 TEST_CASE("intervals reach as far as the normal tables say") {
@@ -36,8 +48,8 @@ TEST_CASE("intervals reach as far as the normal tables say") {
 }
 
 TEST_CASE("a time of zero has no interval") {
-  CHECK_FALSE(ratio_of({0, 0.01}, {1, 0.01}, 2).low);
-  CHECK_FALSE(ratio_of({1, 0.01}, {0, 0.01}, 2).low);
+  CHECK_FALSE(noisy_ratio({0, 0.01}, {1, 0.01}, 2).interval().low);
+  CHECK_FALSE(noisy_ratio({1, 0.01}, {0, 0.01}, 2).interval().low);
 }
 
 TEST_CASE("each variant takes each place, and follows each other, equally often") {

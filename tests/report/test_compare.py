@@ -42,13 +42,32 @@ class Compare(ProgramTest):
         self.compare(cycle("kernel", 1), cycle("kernel", 1.03), status=1)
         self.compare(cycle("allocate", 1), cycle("allocate", 1.2), status=0)
 
+    def test_a_short_life_cycle_is_held_to_a_floor_in_seconds(self):
+        def cycles(*totals):
+            median = sorted(totals)[1] * 1e-6
+            return [case(axes={"at": at}, phases={"allocate": median, "total": median,
+                                                  "totals": [each * 1e-6 for each in totals]})
+                    for at in range(20)]
+        usual = cycles(173, 110, 101)
+        self.assertIn("20 slower", self.compare(usual, cycles(519, 330, 303), status=1))
+        self.compare(cycles(1000, 110, 101), cycles(3000, 330, 303), status=1)
+        self.compare(usual, cycles(287, 182, 151), status=0)
+        self.compare(usual, cycles(330, 180, 350), status=0)
+
     def test_a_case_that_broke_fails(self):
         for now, remark in ((stopped("saxpy", "failed"), "failed: no room"),
                             (stopped("saxpy", "skipped"), "skipped: no room"),
                             (case(verified=False), "no longer verified")):
-            self.assertIn(remark, self.compare([case()], [now], status=1))
+            self.assertIn(remark, self.compare([case(), case("b")], [now, case("b")], status=1))
             self.compare([now, case("b")], [now, case("b")], "--strict", status=0)
             self.compare([now, case("b")], [case(), case("b")], "--strict", status=0)
+
+    def test_a_failure_needs_no_old_time_to_fail(self):
+        failed = stopped("saxpy", "failed")
+        for old in [], [stopped("saxpy", "skipped")]:
+            self.assertIn("1 broken, 1 same",
+                          self.compare([*old, case("b")], [failed, case("b")], status=1))
+        self.assertNotIn("intervals", self.compare([case()], [failed], status=1))
 
     def test_nothing_in_common_never_passes(self):
         host = case(memory="host", timer="wall")
@@ -57,6 +76,8 @@ class Compare(ProgramTest):
                          ([skipped], [skipped]), ([case()], [case(kernel=None, cycle=1)])):
             self.assert_refused(self.arguments(old, new), "nothing to compare")
         self.assert_refused(self.arguments([case(), host], [host]), "nothing on a GPU")
+        self.assert_refused(self.arguments([case()], [skipped]), "nothing on a GPU")
+        self.assertIn("1 broken", self.compare([case(), host], [skipped, host], status=1))
         self.assertIn("Neither run timed a GPU", self.compare([host], [host], status=0))
 
     def test_a_subset_compares_the_overlap_and_lists_the_rest(self):

@@ -7,7 +7,7 @@ import signal
 import time
 import unittest
 
-from harness import GPU, HOST, Sweep, axes, is_running, numbers
+from harness import GPU, HOST, PROGRAM, Sweep, axes, is_running, numbers
 
 
 class Faults(Sweep):
@@ -83,6 +83,15 @@ class Faults(Sweep):
             self.assertEqual(numbers(json.loads(run.out)["cases"]), [0, 1, 2])
             self.assertIn("no newline", run.err)
 
+    def test_a_redirected_stream_is_added_to_by_any_name(self):
+        kept = self.folder / "kept"
+        for number, name in (1, "/dev/stdout"), (1, "/dev/fd/1"), (2, "/dev/stderr"), (2, "kept"):
+            kept.write_text("earlier\n")
+            self.tare("-c", f'exec "$@" {number}>>kept', "sh", PROGRAM, *HOST, "--json", name,
+                      program="sh")
+            first, rest = kept.read_text().split("\n", 1)
+            self.assertEqual((first, numbers(json.loads(rest)["cases"])), ("earlier", [0]))
+
     def test_closed_standard_error(self):
         self.tare(*HOST, *axes(i="0:2", bad=1, how="print"), "--json", "r.json",
                   preexec_fn=lambda: os.close(2))
@@ -105,6 +114,23 @@ class Faults(Sweep):
         self.assertIn("3 of 5 cases done", self.tare(*command, status=1).err)
         self.tare(*command, "--resume", status=1)
         self.assertEqual(self.only_failure(5)["axes"]["i"], 2)
+
+    def test_in_process_exit_does_not_pass_for_a_finished_run(self):
+        run = self.tare(*HOST, *axes(i="0:4", bad=2, how="exit"), "--in-process", "--json", "r.json",
+                        status=1)
+        self.assertRegex(run.err, r"troubled i=2 .*: it called exit")
+        self.assertEqual(self.journal.read_text().count('{"workload"'), 2)
+
+    def test_a_fallback_is_recorded_and_fails_a_strict_gate(self):
+        self.environment["STAND_IN_DEVICES"] = "0"
+        for name, policy, status in ("asked.json", HOST, 0), ("r.json", HOST[2:], 1):
+            self.tare(*policy, "--json", name)
+            self.assertEqual(bool(self.results(name)["context"]["fallback"]), bool(status))
+            said = self.tare("compare", name, name, "--strict", "--threshold", "1e9%", status=status)
+            self.assertEqual("new run fell back" in said.out, bool(status))
+        self.tare("compare", "r.json", "r.json")
+        self.tare("merge", "asked.json", "r.json", "-o", "both.json", status=1)
+        self.assertIn("no GPU", self.results("both.json")["context"]["fallback"])
 
     def test_without_a_gpu_new_workers_fall_back_too(self):
         self.environment["STAND_IN_DEVICES"] = "0"
@@ -159,7 +185,8 @@ class Devices(Sweep):
         self.refused("--devices", "1,3", saying="GPU 3: the GPUs here are numbered 0 to 2")
         self.refused("--devices", "3", "--in-process", saying="cannot use GPU 3")
         self.environment["STAND_IN_DEVICES"] = "0"
-        self.refused("--devices", "0", saying="no GPU")
+        for devices in "0", "all":
+            self.refused("--devices", devices, saying="no GPU")
         self.assertEqual(self.prepared(), [])
 
 

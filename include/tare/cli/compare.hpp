@@ -60,7 +60,8 @@ inline void add_compare_command(CLI::App& app, invocation& call) {
   add_parsed_option(command, "--threshold", "PERCENT", "A slowdown past this fails (2%)",
                     [&](const std::string& typed) { options.threshold = parse_percent(typed); });
   command.add_flag_callback(
-      "--strict", [&] { options.strict = true; }, "Missing cases and \"cannot tell\" fail too");
+      "--strict", [&] { options.strict = true; },
+      "Missing cases, \"cannot tell\" and a fallback to the CPU fail too");
   add_parsed_option(command, "--measure", "kernel|lifecycle", "Compare only one of the two",
                     [&](const std::string& typed) {
                       options.kernel = is_first_of(typed, "kernel", "lifecycle");

@@ -22,7 +22,8 @@ inline std::string to_text(const paired_result& result) {
                                 result.timer + " timer, " + name_of(first.time.cache) + " cache, " +
                                 report::clock_text(first.time.sm_clock_hz)}};
   for (const variant_result& each : result.variants) {
-    auto cells = report::ratio_cells(each.ratio, each.verdict, result.threshold);
+    auto cells = report::ratio_cells(each.ratio, each.verdict,
+                                     stats::smallest_visible_change(each.ratio, result.threshold));
     if (&each == &first) cells.assign(cells.size(), "");
     cells.insert(cells.begin(), {each.name, text::time(each.time.median)});
     shown.rows.push_back(cells);

@@ -3,6 +3,7 @@
 // A ratio, its interval and its verdict as cells of a table.
 
 #include <cmath>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,15 +13,14 @@
 namespace tare::report {
 
 /// Three cells: `1.031`, `1.024 to 1.038` and `slower`. Where it cannot tell, the last gives the
-/// smallest change that would have been seen.
+/// `smallest` change that would have been seen.
 inline std::vector<std::string> ratio_cells(const stats::estimate& ratio, stats::verdict verdict,
-                                            double threshold) {
+                                            std::optional<double> smallest) {
   const auto digits = [](double value) {
     return value >= 0.1 && value < 100 ? text::fixed(value, 3) : text::significant(value, 4);
   };
   std::string said = name_of(verdict);
   if (verdict == stats::verdict::cannot_tell) {
-    const auto smallest = stats::smallest_visible_change(ratio, threshold);
     said += smallest ? " under " + text::percent(*smallest) : " at any size";
   }
   return {std::isfinite(ratio.median) ? digits(ratio.median) : "",

@@ -30,7 +30,8 @@ inline verdict judge(const estimate& ratio, double threshold) {
   return *ratio.high <= most && *ratio.low >= 1 / most ? verdict::same : verdict::cannot_tell;
 }
 
-/// The smallest slowdown, as a share, that `judge` would call one with an interval this wide.
+/// The smallest slowdown, as a share, that `judge` would call one, if the interval keeps its width
+/// as a share of the ratio.
 inline std::optional<double> smallest_visible_change(const estimate& ratio, double threshold) {
   if (!ratio.low || *ratio.low <= 0) return std::nullopt;
   return std::max(threshold, ratio.median / *ratio.low - 1);
@@ -49,18 +50,45 @@ inline double reach_for(std::size_t count) {
   return high;
 }
 
-/// A time from one run, with the standard deviation that it has from run to run, as a share of it.
+/// A time from one run, with the two parts of its standard deviation from run to run.
 struct noisy_time {
   double time = 0;
-  double noise = 0;
+  double share = 0;    ///< grows with the time
+  double seconds = 0;  ///< does not
 };
 
-/// `after` over `before`. Unless both are positive there is no interval.
-inline estimate ratio_of(const noisy_time& before, const noisy_time& after, double reach) {
-  const double ratio = after.time / before.time;
-  const double factor = std::exp(reach * std::hypot(before.noise, after.noise));
-  if (!(before.time > 0 && after.time > 0 && std::isfinite(ratio * factor))) return {ratio, {}, {}};
-  return {ratio, ratio / factor, ratio * factor};
-}
+/// The ratio of two runs' times. The shares widen its interval by a factor, and the seconds by a
+/// margin on the difference of the times: as a factor they would hide any change of a short time.
+class noisy_ratio {
+ public:
+  noisy_ratio() = default;
+  noisy_ratio(const noisy_time& before, const noisy_time& after, double reach)
+      : ratio_(after.time / before.time),
+        factor_(std::exp(reach * std::hypot(before.share, after.share))),
+        margin_(reach * std::hypot(before.seconds, after.seconds) / before.time),
+        bounded_(before.time > 0 && after.time > 0 && std::isfinite(ratio_ * factor_ + margin_)) {}
+
+  /// Unless both times are positive there is no interval.
+  [[nodiscard]] estimate interval() const {
+    if (!bounded_) return {ratio_, {}, {}};
+    return {ratio_, std::max(0.0, ratio_ - std::hypot(ratio_ - ratio_ / factor_, margin_)),
+            ratio_ + std::hypot(ratio_ * factor_ - ratio_, margin_)};
+  }
+
+  /// The smallest slowdown, as a share, that `judge` would call one: where the low end reaches 1.
+  [[nodiscard]] std::optional<double> smallest_visible_change(double threshold) const {
+    if (!bounded_) return std::nullopt;
+    const double fall = 1 - 1 / factor_;
+    const double rest = (1 + fall) / factor_;
+    const double root = std::sqrt(fall * fall + rest * margin_ * margin_);
+    return std::max(threshold, (1 + root) / rest - 1);
+  }
+
+ private:
+  double ratio_ = 0;
+  double factor_ = 1;
+  double margin_ = 0;  ///< as a share of the earlier time
+  bool bounded_ = false;
+};
 
 }  // namespace tare::stats

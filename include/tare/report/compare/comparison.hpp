@@ -20,7 +20,7 @@ namespace tare::report {
 
 struct compare_options {
   double threshold = 0.02;        ///< a smaller change, as a share, counts as none
-  bool strict = false;            ///< missing cases and "cannot tell" fail too
+  bool strict = false;            ///< missing cases, "cannot tell" and a fallback fail too
   bool kernel = true;             ///< compare kernel times
   bool life_cycle = true;         ///< compare life cycles
   std::optional<double> noise{};  ///< between runs, as a share, in place of tare's own figures
@@ -33,7 +33,7 @@ struct compared_time {
   stats::noisy_time before;
   stats::noisy_time after;
   std::vector<difference> differences;
-  stats::estimate ratio{};
+  stats::noisy_ratio ratio{};
   stats::verdict verdict = stats::verdict::cannot_tell;
 };
 
@@ -47,11 +47,12 @@ struct listed_case {
 struct comparison {
   compare_options options;
   std::vector<compared_time> times{};
-  std::vector<listed_case> broken{};   ///< were ok, and are failed, skipped or unverified
+  std::vector<listed_case> broken{};   ///< newly failed, or were ok and are skipped or unverified
   std::vector<listed_case> missing{};  ///< the old run has them, or one of their times, alone
   std::vector<listed_case> added{};    ///< were not in the old run, or were not ok there
   bool gpu_before = false;             ///< the old run timed something on a GPU
   bool gpu_after = false;
+  bool fell_back = false;  ///< either run found no GPU, and timed the CPU in its place
 
   [[nodiscard]] bool lost_gpu() const { return gpu_before && !gpu_after; }
 
@@ -59,12 +60,18 @@ struct comparison {
     return static_cast<std::size_t>(std::ranges::count(times, which, &compared_time::verdict));
   }
 
-  /// Whether there is enough in common to pass or fail on.
-  [[nodiscard]] bool overlaps() const { return !broken.empty() || (!times.empty() && !lost_gpu()); }
+  /// Whether there is enough to pass or fail on. Skipped cases alone are not, and nor are the CPU's
+  /// times where the GPU's are simply gone.
+  [[nodiscard]] bool overlaps() const {
+    if (!times.empty()) return !broken.empty() || !lost_gpu();
+    return std::ranges::any_of(
+        broken, [](const listed_case& each) { return each.result->status != status::skipped; });
+  }
 
   [[nodiscard]] bool passes() const {
     return overlaps() && broken.empty() && count(stats::verdict::slower) == 0 &&
-           (!options.strict || (missing.empty() && count(stats::verdict::cannot_tell) == 0));
+           (!options.strict ||
+            (missing.empty() && !fell_back && count(stats::verdict::cannot_tell) == 0));
   }
 };
 
@@ -91,7 +98,9 @@ inline void compare_case(const case_in_run& before, const case_in_run& after, co
   const case_result& now = *after.result;
   if (old.status != status::ok) {
     const std::string state = now.status == status::ok ? "ok" : status_text(now);
-    found.added.push_back({&now, std::string("was ") + name_of(old.status) + "; now " + state});
+    const bool broke = now.status == status::failed && old.status != status::failed;
+    auto& list = broke ? found.broken : found.added;
+    list.push_back({&now, std::string("was ") + name_of(old.status) + "; now " + state});
     return;
   }
   if (now.status != status::ok) {
@@ -125,9 +134,11 @@ inline bool timed_a_gpu(const results& run) {
 /// Cases that a run holds more than once are matched in order.
 inline comparison compare(const results& before, const results& after,
                           const compare_options& options) {
-  comparison found{.options = options,
-                   .gpu_before = detail::timed_a_gpu(before),
-                   .gpu_after = detail::timed_a_gpu(after)};
+  comparison found{
+      .options = options,
+      .gpu_before = detail::timed_a_gpu(before),
+      .gpu_after = detail::timed_a_gpu(after),
+      .fell_back = !before.context.fallback.empty() || !after.context.fallback.empty()};
   std::unordered_map<std::string, std::vector<std::size_t>> unmatched;
   for (std::size_t at = after.cases.size(); at-- > 0;) {
     unmatched[detail::match_key(after.cases[at])].push_back(at);
@@ -146,14 +157,15 @@ inline comparison compare(const results& before, const results& after,
   for (std::size_t at = 0; at < matched.size(); ++at) {
     const case_result& now = after.cases[at];
     if (matched[at]) continue;
-    found.added.push_back(
+    auto& list = now.status == status::failed ? found.broken : found.added;
+    list.push_back(
         {&now, "only in the new run" + (now.status == status::ok ? "" : "; " + status_text(now))});
   }
 
   const double reach = stats::reach_for(found.times.size());
   for (auto& each : found.times) {
-    each.ratio = stats::ratio_of(each.before, each.after, reach);
-    each.verdict = stats::judge(each.ratio, options.threshold);
+    each.ratio = {each.before, each.after, reach};
+    each.verdict = stats::judge(each.ratio.interval(), options.threshold);
     if (each.verdict == stats::verdict::same && !each.differences.empty()) {
       each.verdict = stats::verdict::cannot_tell;
     }

@@ -60,6 +60,7 @@ inline std::string outcome_text(const comparison& found) {
   }
   add(found.missing.size(), "missing");
   add(found.added.size(), "with no old time");
+  if (found.fell_back) counts.emplace_back("after a fallback to the CPU");
   return (found.passes() ? "Passed" : "Failed") +
          std::string(found.options.strict ? " (strict)" : "") + " at a threshold of " +
          text::significant(100 * found.options.threshold, 6) + "%: " + text::join(counts) + ".";
@@ -70,7 +71,7 @@ inline table time_table(const comparison& found, stats::verdict verdict, const c
   std::vector<std::pair<double, const compared_time*>> times;
   for (const auto& each : found.times) {
     if (each.verdict != verdict) continue;
-    const double ratio = each.ratio.median;
+    const double ratio = each.ratio.interval().median;
     const bool changed = verdict == stats::verdict::slower || verdict == stats::verdict::faster;
     times.emplace_back(changed ? std::min(ratio, 1 / ratio) : 0, &each);
   }
@@ -80,7 +81,8 @@ inline table time_table(const comparison& found, stats::verdict verdict, const c
               .key_columns = 2,
               .unbroken = true};
   for (const auto& [rank, each] : times) {
-    auto cells = ratio_cells(each->ratio, verdict, found.options.threshold);
+    auto cells = ratio_cells(each->ratio.interval(), verdict,
+                             each->ratio.smallest_visible_change(found.options.threshold));
     if (!each->differences.empty()) cells.back() += ", other " + each->differences.front().what;
     cells.insert(cells.begin(), {case_name(*each->result), each->measure,
                                  text::time(each->before.time), text::time(each->after.time)});
@@ -101,10 +103,16 @@ inline table listed_table(const std::vector<listed_case>& cases, const char* tit
 inline document comparison_report(const comparison& found, const run_context& before,
                                   const run_context& after, std::size_t most_rows) {
   document report{.opening = detail::difference_lines(found),
-                  .conclusion = detail::outcome_text(found),
-                  .closing = "The intervals allow for noise between runs, and hold for all " +
-                             std::to_string(found.times.size()) +
-                             " times at once with 95% confidence."};
+                  .conclusion = detail::outcome_text(found)};
+  if (!found.times.empty()) {
+    report.closing = "The intervals allow for noise between runs, and hold for all " +
+                     std::to_string(found.times.size()) + " times at once with 95% confidence.";
+  }
+  for (const auto& [which, run] : {std::pair{"old", &before}, {"new", &after}}) {
+    if (run->fallback.empty()) continue;
+    report.opening.push_back(std::string("The ") + which +
+                             " run fell back to the host policy: " + run->fallback + ".");
+  }
   if (!found.gpu_before && !found.gpu_after) {
     report.opening.emplace_back("Neither run timed a GPU: these are times of the CPU references.");
   }

@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include <tare/result/case_result.hpp>
 #include <tare/stats/ratio.hpp>
@@ -20,9 +21,11 @@ struct run_noise {
   double share = 0;
   double seconds = 0;
 
-  /// As a share of `time`. `own_share`, if given, takes the place of `share`.
-  [[nodiscard]] double of(double time, std::optional<double> own_share) const {
-    return std::hypot(own_share.value_or(share), seconds / time);
+  /// `within` is the time's error in its own run, as a share. `own_share`, if given, takes the
+  /// place of `share`.
+  [[nodiscard]] stats::noisy_time around(double time, double within,
+                                         std::optional<double> own_share) const {
+    return {time, std::hypot(within, own_share.value_or(share)), seconds};
   }
 };
 
@@ -38,7 +41,8 @@ inline constexpr run_noise host_noise{.share = 0.12};
 /// For each phase, in order. The driver and the host's page faults make nearly all of it, so a life
 /// cycle that is mostly kernel is far steadier than one that is mostly allocation.
 inline constexpr std::array phase_noise{0.13, 0.12, 0.07, 0.005, 0.05, 0.14};
-inline constexpr double cycle_noise_seconds = 60e-6;
+/// What a life cycle of about 100 µs varies by.
+inline constexpr double cycle_noise_seconds = 30e-6;
 
 namespace detail {
 
@@ -63,6 +67,15 @@ inline double sampling_error(const kernel_time& time) {
   return sound ? by_interval : std::max(by_interval, spread(time.samples));
 }
 
+/// So few life cycles give no interval either. The first pays for cold paths, which the median
+/// leaves out, so it counts as no slower than the slowest of the others.
+inline double sampling_error(const life_cycle_time& cycle) {
+  std::vector<double> totals = cycle.totals;
+  if (totals.size() < 2) return 0;
+  totals.front() = std::min(totals.front(), *std::max_element(totals.begin() + 1, totals.end()));
+  return spread(totals);
+}
+
 }  // namespace detail
 
 /// `share`, if given, takes the place of the shares above.
@@ -72,7 +85,7 @@ inline std::optional<stats::noisy_time> noisy_kernel_time(const case_result& res
   const kernel_time& time = *result.kernel;
   const run_noise on_device = result.timer == "wall" ? wall_noise : device_noise;
   const run_noise between = result.memory == "host" ? host_noise : on_device;
-  return {{time.median, std::hypot(detail::sampling_error(time), between.of(time.median, share))}};
+  return between.around(time.median, detail::sampling_error(time), share);
 }
 
 inline std::optional<stats::noisy_time> noisy_life_cycle(const case_result& result,
@@ -86,9 +99,7 @@ inline std::optional<stats::noisy_time> noisy_life_cycle(const case_result& resu
     if (time > 0) between.share += phase_noise.at(at) * time / cycle.total;
   }
   if (result.memory == "host") between.share = host_noise.share;
-  const double count = std::max(1.0, static_cast<double>(cycle.totals.size()));
-  const double within = detail::spread(cycle.totals) / std::sqrt(count);
-  return {{cycle.total, std::hypot(within, between.of(cycle.total, share))}};
+  return between.around(cycle.total, detail::sampling_error(cycle), share);
 }
 
 }  // namespace tare::report
