@@ -1,9 +1,12 @@
 #include <doctest/doctest.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <set>
 
 #include <tare/workloads/transfer/shuffle.hpp>
+
+using tare::workloads::detail::shuffled_place;
 
 namespace {
 
@@ -27,7 +30,10 @@ TEST_CASE("the shuffle is a bijection of each window") {
 }
 
 TEST_CASE("the shuffle scatters a warp's reads, differently in each window") {
-  constexpr std::size_t window = 4096;
+  std::size_t window = 0;
+  SUBCASE("a power of two") { window = 4096; }
+  SUBCASE("just above one") { window = 4097; }
+  SUBCASE("just below one") { window = 4095; }
   std::set<std::pair<std::size_t, std::size_t>> warp_and_line;
   std::size_t alike = 0;
   for (std::size_t index = 0; index < window; ++index) {
@@ -37,6 +43,14 @@ TEST_CASE("the shuffle scatters a warp's reads, differently in each window") {
   }
   CHECK(warp_and_line.size() > 27 * window / 32);  // at random, 32 reads touch 28.4 of 128 lines
   CHECK(alike < 10);
+}
+
+TEST_CASE("the shuffle is the same in 32 and in 64 bits") {
+  for (const std::uint32_t length : {33U, 4096U, (1U << 30U) - 1}) {
+    for (const std::uint32_t place : {0U, 1U, length / 2, length - 1}) {
+      CHECK(shuffled_place(place, length, 77) == shuffled_place<std::uint64_t>(place, length, 77));
+    }
+  }
 }
 
 TEST_CASE("the shuffle reaches all parts of a window of more than 2^32 elements") {

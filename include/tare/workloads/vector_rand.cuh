@@ -1,8 +1,12 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <tuple>
+#include <type_traits>
 
+#include <tare/workloads/transfer/cyclic_place.cuh>
 #include <tare/workloads/transfer/recurrence.cuh>
 #include <tare/workloads/transfer/shuffle.hpp>
 
@@ -10,6 +14,8 @@ namespace tare::workloads {
 
 namespace detail {
 
+/// `Place` counts within a window, with two bits to spare. 64 bits take a third more time.
+template <std::unsigned_integral Place>
 struct scattered_job : recurrence_step {
   /// A tile is then the default window, whose lines only one SM brings into its L1.
   static constexpr unsigned most_threads = 256;
@@ -17,22 +23,31 @@ struct scattered_job : recurrence_step {
 
   const float* in;
   span<float> out;
-  std::size_t window;
+  Place window;
+  std::size_t whole_windows_end = out.size() - out.size() % window;
 
   template <staging Staging>
   __device__ void stage(float* slot, std::size_t first, unsigned count) const {
-    // All addresses come first: a load among the loops that find them would wait for its data.
-    const float* from[4 * quads];
-    window_shuffle shuffle(first, window, out.size());
-#pragma unroll
-    for (unsigned turn = 0; turn < 4 * quads; ++turn) {
-      const std::size_t index = first + min(turn * most_threads + threadIdx.x, count - 1);
-      if (!shuffle.reaches(index)) shuffle = {index, window, out.size()};
-      from[turn] = in + shuffle(index);
+    // Only the last window can be short. Allowing for that in every tile takes a ninth more time.
+    if (first + count <= whole_windows_end) {
+      gather<Staging, true>(slot, first, count);
+    } else {
+      gather<Staging, false>(slot, first, count);
     }
+  }
+
+  template <staging Staging, bool Whole>
+  __device__ void gather(float* slot, std::size_t first, unsigned count) const {
+    const std::size_t index = first + threadIdx.x;
+    const auto left = static_cast<Place>(out.size() - index);  // it fits unless `Whole`
+    cyclic_place<Place> place(index, most_threads, window);
 #pragma unroll
-    for (unsigned turn = 0; turn < 4 * quads; ++turn) {
-      tare::stage<Staging>(slot + turn * most_threads + threadIdx.x, from[turn]);
+    for (unsigned at = 0; at < 4 * quads * most_threads; at += most_threads, place.advance()) {
+      const Place length = Whole ? window : min(window, left - at + place.at());
+      const auto start = static_cast<std::uint32_t>(index + at - place.at());
+      const std::make_signed_t<Place> jump = shuffled_place(place.at(), length, start) - place.at();
+      stage_or_zero<Staging>(slot + threadIdx.x + at, in + index + at + jump,
+                             threadIdx.x + at < count);
     }
   }
 };
@@ -56,11 +71,14 @@ struct vector_rand : detail::recurrence {
 
   template <staging Staging>
   void run(staged_launch<Staging> launch, span<const float> from, span<float> to) const {
-    const detail::scattered_job job{.in = from.data(), .out = to, .window = window};
-    detail::launch_repeat(launch, job, repeats);
+    const auto start = [&]<std::unsigned_integral Place>(Place length) {
+      const detail::scattered_job<Place> job{.in = from.data(), .out = to, .window = length};
+      detail::launch_repeat(launch, job, repeats);
+    };
+    window < (1U << 30U) ? start(static_cast<std::uint32_t>(window)) : start(window);
   }
   void reference(span<const float> from, span<float> to) const {
-    detail::repeat_on_host<detail::scattered_job>(
+    detail::repeat_on_host<detail::scattered_job<std::size_t>>(
         to, repeats, [&](std::size_t i) { return from[detail::window_shuffle(i, window, n)(i)]; });
   }
 };

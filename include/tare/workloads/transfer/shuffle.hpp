@@ -4,51 +4,45 @@
 
 #include <cuda_runtime_api.h>
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cuda/std/bit>
 
-#include <tare/cuda/random.hpp>
-
 namespace tare::workloads::detail {
 
-/// The permutation of one window.
+/// Permutes the places in a window of `length` elements, at one cost for every length. `start` is
+/// the low word of the window's first index. The answer does not depend on the width of `Place`.
+template <std::unsigned_integral Place>
+__host__ __device__ Place shuffled_place(Place place, Place length, std::uint32_t start) {
+  constexpr std::uint32_t golden = 0x9e3779b1U;
+  const auto key = static_cast<std::uint32_t>(std::uint64_t{start} * golden >> 32U);
+  const auto bits = static_cast<unsigned>(::cuda::std::bit_width(length / 2));
+  const Place mask = (Place{1} << bits) - 1;
+  // Permutes the places up to the mask, which are more than half, and leaves the others.
+  const auto scrambled = [&](Place at, Place odd) {
+    const Place mixed = (at * odd + key) & mask;
+    return at > mask ? at : mixed ^ (mixed >> (bits / 2 + 1));
+  };
+  // Neighbours are dealt to the two halves of the window, which is then scrambled from each end.
+  const Place dealt = place / 2 + place % 2 * (length - length / 2);
+  return scrambled(length - 1 - scrambled(dealt, golden), 0x85ebca6bU);
+}
+
+/// The permutation of one window, on indices of the whole vector.
 class window_shuffle {
  public:
   /// The window that holds `index`, when `n` elements are cut into runs of `window`.
-  __host__ __device__ window_shuffle(std::size_t index, std::size_t window, std::size_t n)
-      : first_(index - index % window),
-        length_(n - first_ < window ? n - first_ : window),
-        key_(random_bits(0, first_)) {
-    const auto bits = static_cast<unsigned>(::cuda::std::bit_width(length_ - 1));
-    mask_ = (std::uint64_t{1} << bits) - 1;
-    half_ = bits / 2 + 1;
-  }
+  window_shuffle(std::size_t index, std::size_t window, std::size_t n)
+      : first_(index - index % window), length_(n - first_ < window ? n - first_ : window) {}
 
-  /// Whether an index, not before the window, is in it.
-  [[nodiscard]] __host__ __device__ bool reaches(std::size_t index) const {
-    return index - first_ < length_;
-  }
-
-  /// Each line of the loop permutes the numbers up to the mask. Going round until the result is in
-  /// the window ("cycle walking") makes that a permutation of the window.
   [[nodiscard]] __host__ __device__ std::size_t operator()(std::size_t index) const {
-    std::uint64_t place = index - first_;
-    do {
-      place = (place * 0x9e3779b1U + key_) & mask_;
-      place ^= place >> half_;
-      place = (place * 0x85ebca6bU) & mask_;
-      place ^= place >> half_;
-    } while (place >= length_);
-    return first_ + place;
+    return first_ + shuffled_place(index - first_, length_, static_cast<std::uint32_t>(first_));
   }
 
  private:
   std::size_t first_;
   std::size_t length_;
-  std::uint64_t key_;
-  std::uint64_t mask_ = 0;
-  unsigned half_ = 0;
 };
 
 }  // namespace tare::workloads::detail
