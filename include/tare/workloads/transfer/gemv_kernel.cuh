@@ -37,10 +37,12 @@ struct gemv_plan {
 
   gemv_plan(std::size_t row_count, std::size_t col_count) : rows(row_count), cols(col_count) {
     using namespace gemv_tuning;
-    // A row that no team matches gets a narrower one, which leaves few lanes idle at its end.
+    // A row that no team matches gets a narrower one, which leaves few lanes idle at its end. Teams
+    // of under eight lanes read poorly, so a short row need only match to within an eighth.
     const std::size_t quads = ceil_div(cols, 4);
-    lanes = std::min<std::size_t>(threads,
-                                  std::has_single_bit(quads) ? quads : std::bit_floor(quads) / 2);
+    const std::size_t whole = std::bit_ceil(quads);
+    const bool matches = whole - quads <= (whole <= 16 ? whole / 8 : 0);
+    lanes = std::min<std::size_t>(threads, matches ? whole : whole / 4);
     groups = blocks_for(rows, threads / lanes * team_rows);
     const std::size_t in_row = ceil_div(quads, lanes);
     const std::size_t cuts =
