@@ -7,8 +7,9 @@
 #include <cstddef>
 #include <tuple>
 
+#include <tare/workloads/transfer/band_kernel.cuh>
 #include <tare/workloads/transfer/extents.hpp>
-#include <tare/workloads/transfer/stencil_kernel.cuh>
+#include <tare/workloads/transfer/slab_kernel.cuh>
 #include <tare/workloads/transfer/terms.hpp>
 
 namespace tare::workloads::detail {
@@ -40,7 +41,14 @@ struct convolution : Extents {
 
   template <staging Staging>
   void run(staged_launch<Staging> launch, span<const float> a, span<float> b) const {
-    launch_stencil<Stencil>(launch, grid(), a.data(), b.data());
+    const grid_extents size = grid();
+    if (size.is_all_border<Stencil>()) {
+      check(cudaMemsetAsync(b.data(), 0, b.size_bytes(), launch.stream()));
+    } else if (size.farthest_tap<Stencil>() <= slab_tuning::longest_halo) {
+      launch_slabs<Stencil>(launch, size, a.data(), b.data());
+    } else {
+      launch_bands<Stencil>(launch, size, a.data(), b.data());
+    }
   }
 
   void reference(span<const float> a, span<float> b) const {

@@ -1,71 +1,43 @@
 #pragma once
 
-// The kernel of both convolutions. A team of threads owns a strip of columns, one each, and its
-// tile is a band of that strip with a halo. In 2D the team moves down the strip; in 3D it moves
-// through the planes, and keeps the sums that still lack a plane in registers. Every access is to
-// one float, so rows may start anywhere.
+// The kernel of both convolutions for most grids. A team of threads owns a strip of columns, one
+// each, and its tile is a band of that strip with a halo. In 2D the team moves down the strip; in
+// 3D it moves through the planes, and keeps the sums that still lack a plane in registers. Every
+// access is to one float, so rows may start anywhere.
 
 #include <algorithm>
-#include <concepts>
 #include <cstddef>
 
 #include <tare/memory/tile_pipeline.cuh>
 #include <tare/workload.cuh>
+#include <tare/workloads/transfer/stencil.cuh>
 
 namespace tare::workloads::detail {
 
-namespace stencil_tuning {
+namespace band_tuning {
 inline constexpr unsigned threads = 256;
 /// More slots would take the L1 that plain loads need while they are in flight.
 inline constexpr unsigned depth = 2;
 /// The rows of a tile. Taller bands read fewer halo rows, and take more registers.
 inline constexpr int tall_band = 12;
-/// For a grid whose rows would leave a third of its tall bands empty, or that has fewer than
-/// `narrowest_tall` columns, where the tiles of so many teams would not fit in shared memory.
-inline constexpr int short_band = 4;
+/// For grids of few rows, which would leave much of a tall band empty.
+inline constexpr int middle_band = 5;
+inline constexpr int short_band = 3;
+/// With fewer columns, the tall tiles of so many teams would not fit in shared memory.
 inline constexpr unsigned narrowest_tall = 8;
 inline constexpr unsigned widest_strip = threads;
 /// The most tiles that a team takes. In 2D they are few, since short-lived blocks keep the
 /// addresses in flight close together; in 3D many, since each leg also reads a plane beyond both
-/// its ends. Where several teams share a warp, or a plane is a few sectors, long legs would set
-/// them far apart.
-constexpr std::size_t longest_leg_2d(std::size_t cols) { return cols < 32 ? 1 : 3; }
-constexpr std::size_t longest_leg_3d(std::size_t plane) {
-  return std::clamp<std::size_t>(plane / 2, 4, 64);
-}
+/// its ends.
+inline constexpr std::size_t longest_leg_2d = 3;
+inline constexpr std::size_t longest_leg_3d = 64;
 /// On an SM; with more, a tall band in 3D would spill. Legs are shortened until the blocks fill
 /// them.
 inline constexpr unsigned resident_blocks = 3;
-}  // namespace stencil_tuning
-
-/// The weight of the input at an offset of -1, 0 or 1 along each axis.
-struct tap {
-  int plane;
-  int row;
-  int col;
-  float weight;
-};
-
-/// `reach` is 1 if some taps lie in other planes, and otherwise 0.
-template <class S>
-concept stencil = (S::reach == 0 || S::reach == 1) && requires {
-  { S::taps()[0] } -> std::convertible_to<tap>;
-};
-
-struct grid_extents {
-  std::size_t planes;
-  std::size_t rows;
-  std::size_t cols;
-
-  [[nodiscard]] std::size_t cells() const { return planes * rows * cols; }
-  template <stencil Stencil>
-  [[nodiscard]] bool is_all_border() const {
-    return rows < 3 || cols < 3 || planes <= 2 * Stencil::reach;
-  }
-};
+}  // namespace band_tuning
 
 /// Teams are numbered by strip first, then by band (in 3D), then by leg.
-struct stencil_plan {
+struct band_plan {
   grid_extents grid;
   unsigned strips;
   unsigned bands;
@@ -130,30 +102,19 @@ struct band_column {
   }
 };
 
-/// Adds to `sum` the taps that lie in one plane, round a cell of a tile.
-template <stencil Stencil>
-__device__ float add_taps(float sum, int plane, const float* cell, int pitch) {
-  constexpr auto taps = Stencil::taps();
-#pragma unroll
-  for (unsigned at = 0; at < taps.size(); ++at) {
-    if (taps[at].plane == plane) sum += taps[at].weight * cell[taps[at].row * pitch + taps[at].col];
-  }
-  return sum;
-}
-
 /// The block is as wide as a strip, and has a team in each line.
 template <staging Staging, stencil Stencil, int Band>
   requires band_height<Band>
-__global__ void __launch_bounds__(stencil_tuning::threads, stencil_tuning::resident_blocks)
-    stencil_kernel(stencil_plan plan, const float* __restrict__ in, float* __restrict__ out) {
+__global__ void __launch_bounds__(band_tuning::threads, band_tuning::resident_blocks)
+    band_kernel(band_plan plan, const float* __restrict__ in, float* __restrict__ out) {
   using column = band_column<Band>;
   constexpr int reach = Stencil::reach;
-  extern __shared__ float stencil_slots[];
+  extern __shared__ float band_slots[];
   const grid_extents& grid = plan.grid;
   const int pitch = static_cast<int>(blockDim.x) + 2;
   const auto cell_in = [&](unsigned slot) {
     const unsigned sheet = (slot * blockDim.y + threadIdx.y) * column::sheet_size(blockDim.x);
-    return stencil_slots + (sheet + pitch + 1 + threadIdx.x);
+    return band_slots + (sheet + pitch + 1 + threadIdx.x);
   };
 
   const unsigned team = blockIdx.x * blockDim.y + threadIdx.y;
@@ -167,7 +128,7 @@ __global__ void __launch_bounds__(stencil_tuning::threads, stencil_tuning::resid
 
   float before[Band] = {};  // the sums so far for the plane before the tile's, which it completes
   float level[Band] = {};   // and for the tile's own
-  for_each_tile<Staging, stencil_tuning::depth>(
+  for_each_tile<Staging, band_tuning::depth>(
       plan.leg + 2 * reach,
       [&](unsigned tile, unsigned slot) {
         column_at(start + tile - reach).template stage<Staging>(cell_in(slot), in, col, grid.cols);
@@ -192,9 +153,9 @@ __global__ void __launch_bounds__(stencil_tuning::threads, stencil_tuning::resid
 
 template <stencil Stencil, int Band, staging Staging>
   requires band_height<Band>
-void launch_bands(staged_launch<Staging> launch, const grid_extents& grid, const float* in,
-                  float* out) {
-  using namespace stencil_tuning;
+void launch_bands_of(staged_launch<Staging> launch, const grid_extents& grid, const float* in,
+                     float* out) {
+  using namespace band_tuning;
   constexpr bool in_3d = Stencil::reach > 0;
   // Strips are equally wide, in whole warps if there are several.
   const unsigned strips = blocks_for(grid.cols, widest_strip);
@@ -206,29 +167,29 @@ void launch_bands(staged_launch<Staging> launch, const grid_extents& grid, const
   const std::size_t teams_in_step = in_3d ? strips * bands : strips;
   const std::size_t wanted_teams =
       std::size_t{block.y} * resident_blocks * launch.device().multiprocessors;
-  const std::size_t longest =
-      in_3d ? longest_leg_3d(grid.rows * grid.cols) : longest_leg_2d(grid.cols);
+  const std::size_t longest = in_3d ? longest_leg_3d : longest_leg_2d;
   const std::size_t legs = std::max(ceil_div(steps, longest), wanted_teams / teams_in_step);
-  const stencil_plan plan{grid, strips, in_3d ? blocks_for(bands, 1) : 1, blocks_for(steps, legs)};
+  const band_plan plan{grid, strips, in_3d ? blocks_for(bands, 1) : 1, blocks_for(steps, legs)};
 
   const unsigned teams = blocks_for(teams_in_step * ceil_div(steps, plan.leg), 1);
   const std::size_t shared = sizeof(float) * depth * block.y * band_column<Band>::sheet_size(strip);
-  stencil_kernel<Staging, Stencil, Band>
+  band_kernel<Staging, Stencil, Band>
       <<<blocks_for(teams, block.y), block, shared, launch.stream()>>>(plan, in, out);
 }
 
+/// Takes the bands that have the fewest rows, counting halos and empty ones.
 template <stencil Stencil, staging Staging>
-void launch_stencil(staged_launch<Staging> launch, const grid_extents& grid, const float* in,
-                    float* out) {
-  using namespace stencil_tuning;
-  const auto padded_rows = [&](unsigned band) { return ceil_div(grid.rows, band) * band; };
-  if (grid.is_all_border<Stencil>()) {
-    check(cudaMemsetAsync(out, 0, sizeof(float) * grid.cells(), launch.stream()));
-  } else if (grid.cols < narrowest_tall ||
-             2 * padded_rows(tall_band) >= 3 * padded_rows(short_band)) {
-    launch_bands<Stencil, short_band>(launch, grid, in, out);
+void launch_bands(staged_launch<Staging> launch, const grid_extents& grid, const float* in,
+                  float* out) {
+  using namespace band_tuning;
+  const auto staged_rows = [&](unsigned band) { return ceil_div(grid.rows, band) * (band + 2); };
+  if (grid.cols >= narrowest_tall &&
+      staged_rows(tall_band) <= std::min(staged_rows(middle_band), staged_rows(short_band))) {
+    launch_bands_of<Stencil, tall_band>(launch, grid, in, out);
+  } else if (staged_rows(middle_band) <= staged_rows(short_band)) {
+    launch_bands_of<Stencil, middle_band>(launch, grid, in, out);
   } else {
-    launch_bands<Stencil, tall_band>(launch, grid, in, out);
+    launch_bands_of<Stencil, short_band>(launch, grid, in, out);
   }
 }
 
