@@ -52,8 +52,8 @@ struct gemm : gemm_problem {
   static constexpr auto name = "gemm";
   static constexpr std::size_t last_tile = std::tuple_size_v<detail::tile_shapes> - 1;
 
-  /// A block's part of C: 0 is 64 by 128, 1 is 64 by 16, 2 is 16 by 64, and 3 is 4 by 4. Unless it
-  /// is given, the extents decide.
+  /// A block's part of C: 0 is 64 by 128, 1 is 64 by 16, 2 is 16 by 64, 3 is 4 by 4, and 4 is 8
+  /// by 16. Unless it is given, the extents decide.
   std::optional<std::size_t> tile{};
 
   [[nodiscard]] detail::gemm_plan set_up(launch where, span<const float> /*a*/,

@@ -65,7 +65,14 @@ struct deep_tile : thread_grid<4, 4, 4, 32> {
   static constexpr double cycles = 1.5;
 };
 
-using tile_shapes = std::tuple<full_tile, tall_tile, flat_tile, deep_tile>;
+/// For long sums in a few rows, where `deep_tile` would use half of each sector of B that it reads.
+struct strip_tile : thread_grid<8, 16, 4, 4> {
+  static constexpr unsigned step = 32;
+  static constexpr unsigned resident = 16;
+  static constexpr double cycles = 4.2;
+};
+
+using tile_shapes = std::tuple<full_tile, tall_tile, flat_tile, deep_tile, strip_tile>;
 
 /// What a block costs besides its terms, in terms for each thread: always, and when it adds
 /// atomically.
