@@ -2,6 +2,7 @@
 
 // Fills a buffer from the counter-based generator, which gives the host the same values.
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -32,16 +33,15 @@ struct alignas(16) random_line {
 
 template <arithmetic T>
 __global__ void fill_random_kernel(span<T> values, std::uint64_t seed) {
-  const std::size_t thread = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  const std::size_t first = thread * random_line<T>::size;
-  if (first + random_line<T>::size > values.size()) {
-    for (std::size_t i = first; i < values.size(); ++i) values[i] = uniform_value<T>(seed, i);
-    return;
+  constexpr unsigned size = random_line<T>::size;
+  const std::size_t stride = std::size_t{gridDim.x} * blockDim.x * size;
+  std::size_t first = (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) * size;
+  for (; first + size <= values.size(); first += stride) {
+    random_line<T> line;
+    for (unsigned i = 0; i < size; ++i) line.at[i] = uniform_value<T>(seed, first + i);
+    *reinterpret_cast<random_line<T>*>(values.data() + first) = line;
   }
-  random_line<T> line;
-  for (unsigned i = 0; i < random_line<T>::size; ++i)
-    line.at[i] = uniform_value<T>(seed, first + i);
-  reinterpret_cast<random_line<T>*>(values.data())[thread] = line;
+  for (; first < values.size(); ++first) values[first] = uniform_value<T>(seed, first);
 }
 
 }  // namespace detail
@@ -54,13 +54,18 @@ struct fill_parameters {
 template <arithmetic T>
 struct fill_random : fill_parameters {
   static constexpr auto name = "fill_random";
-  static constexpr unsigned threads = 512;
+  static constexpr unsigned threads = 256;
+  /// The most times that the grid fills the device. To loop costs less than to start more threads.
+  static constexpr unsigned most_waves = 4;
 
   [[nodiscard]] auto buffers() const { return std::tuple{out<T>(n).within({}).named("values")}; }
   [[nodiscard]] tare::work work() const { return {.bytes = n * sizeof(T)}; }
 
   void run(tare::launch launch, span<T> values) const {
-    const unsigned blocks = blocks_for(n, threads * detail::random_line<T>::size);
+    const device_info& device = launch.device();
+    const unsigned wave = device.multiprocessors * (device.threads_per_multiprocessor / threads);
+    const unsigned blocks =
+        std::min(blocks_for(n, threads * detail::random_line<T>::size), most_waves * wave);
     detail::fill_random_kernel<<<blocks, threads, 0, launch.stream()>>>(values, seed);
   }
   void reference(span<T> values) const {
