@@ -49,6 +49,10 @@ class CommandLine(unittest.TestCase):
                          [(name, f"[{policy}]") for name in WORKLOADS for policy in POLICIES])
         self.assertIn("n=2^33", lines[0])
 
+    def test_several_workload_patterns_add_up(self):
+        lines = self.tare("list", "-m", "host", "-w", "^(saxpy|gemm)$", "-w", "gemv").stdout.splitlines()
+        self.assertEqual([line.split()[0] for line in lines], ["saxpy", "gemv", "gemm"])
+
     def test_the_threads_breakdown_is_grouped_by_threads(self):
         done = self.tare("--study", "threads", "-m", "host,standard", *QUICKLY, "--format", "breakdown")
         heading, *rows = csv.reader(io.StringIO(done.stdout))

@@ -16,7 +16,8 @@ inline void add_selection_options(CLI::App& command, detail::selection& asked,
   group.add_option("--study", asked.study, "A named selection: " + detail::names_of(known.studies))
       ->type_name("NAME");
   group.add_option("-w,--workload", asked.workloads, "Among: " + detail::names_of(known.entries))
-      ->type_name("REGEX");
+      ->type_name("REGEX")
+      ->join('|');
   group
       .add_option("-m,--memory", asked.memory,
                   "Memory policies: " + detail::names_of(detail::choose_memories(all_policies{})))

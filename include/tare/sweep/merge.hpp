@@ -57,7 +57,8 @@ inline std::string missing_cases(const std::vector<const named_results*>& parts)
   if (one_split && shards.size() < sweep.shard.count) {
     constexpr std::size_t enough = 100;
     std::vector<std::string> absent;
-    for (shard_choice each{0, sweep.shard.count}; each.index < each.count && absent.size() < enough;
+    // nvcc takes `index <` for the start of a template's arguments.
+    for (shard_choice each{0, sweep.shard.count}; each.count > each.index && absent.size() < enough;
          ++each.index) {
       if (!shards.contains(each.index)) absent.push_back(to_text(each));
     }
