@@ -118,6 +118,7 @@ bool agrees(const T& expected, const T& actual, tolerance allowed, bool non_fini
   } else if constexpr (std::equality_comparable<T>) {
     return expected == actual;
   } else {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the type offers nothing better
     return std::memcmp(&expected, &actual, sizeof(T)) == 0;
   }
 }
