@@ -114,7 +114,6 @@ tare::detail::compiled_code compiled_code() {
 
 }  // namespace stand_in
 
-using stand_in::call;
 using stand_in::device;
 using stand_in::on_device;
 
