@@ -9,7 +9,9 @@
 #include <algorithm>
 #include <bit>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 
 namespace tare::test {
@@ -31,7 +33,14 @@ T __shfl_xor_sync(unsigned /*lanes*/, T value, int lane_mask) {
 inline unsigned __shfl_sync(unsigned lanes, unsigned value, int lane) {
   return __shfl_xor_sync(lanes, value, static_cast<int>(threadIdx.x % 32) ^ lane);
 }
-inline unsigned __clz(unsigned value) { return static_cast<unsigned>(std::countl_zero(value)); }
+inline int __clz(int value) { return std::countl_zero(static_cast<unsigned>(value)); }
+
+#define _CUDA_PIPELINE_PRIMITIVES_H_  // these stand for that header
+inline void __pipeline_memcpy_async(void* to, const void* from, std::size_t bytes) {
+  std::memcpy(to, from, bytes);
+}
+inline void __pipeline_commit() {}
+inline void __pipeline_wait_prior(std::size_t /*pending*/) {}
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 using std::min;  // NOLINT(misc-unused-using-decls)

@@ -29,7 +29,9 @@ void try_shape(const trial_shape& shape, unsigned most_threads = sort::tuning::f
     std::vector<item> tile(sort::shared_bytes(next.threads) / sizeof(item));
     tare::test::run_grid(next.blocks, next.threads, [&] {
       if (next.runs == sort::pass::kind::tile) {
-        sort::tile_pass(rows, blockIdx.x, next.bits, next.opens, {tile.data()});
+        sort::with_strip_size(rows, [&](auto size) {
+          sort::tile_pass<size()>(rows, blockIdx.x, next.bits, next.opens, tile.data());
+        });
       } else {
         sort::global_pass(rows, blockIdx.x, next.bits, next.opens);
       }
@@ -38,11 +40,17 @@ void try_shape(const trial_shape& shape, unsigned most_threads = sort::tuning::f
   data.check(sort::word<Value>);
 }
 
+sort::row_set<sort::item<std::uint32_t, sort::no_value>> one_row(std::size_t row_size) {
+  return {nullptr, nullptr, row_size, row_size, {}};
+}
+
+unsigned strip_for(std::size_t row_size) {
+  return sort::with_strip_size(one_row(row_size), [](unsigned size) { return size; });
+}
+
 std::string passes_for(std::size_t row_size) {
-  const sort::row_set<sort::item<std::uint32_t, sort::no_value>> rows(nullptr, nullptr, row_size,
-                                                                      row_size, {});
   std::string listed;
-  sort::for_each_pass(rows, 512, [&](const sort::pass& next) {
+  sort::for_each_pass(one_row(row_size), 512, [&](const sort::pass& next) {
     listed += (next.runs == sort::pass::kind::tile ? " t" : " g") + std::to_string(next.bits);
   });
   return listed;
@@ -56,6 +64,31 @@ TEST_CASE("rows within a thread, a warp and a block are sorted, and nothing roun
   }
   try_shape<float, sort::no_value>({.rows = 3, .row_size = 128, .margin = 1});
   try_shape<float, sort::no_value>({.rows = 1, .row_size = 9000}, sort::tuning::most_threads);
+}
+
+TEST_CASE("rows are sorted on both sides of each change of strip") {
+  for (std::size_t eighth = 2; eighth <= 128; eighth *= 2) {
+    for (std::size_t top = 4 * eighth; top <= 7 * eighth; top += eighth) {
+      for (const std::size_t row_size : {top, top + 1}) {
+        const trial_shape shape{.rows = 1024 / row_size + 2, .row_size = row_size};
+        try_shape<float, sort::no_value>(shape);
+        if (eighth > 32) continue;
+        try_shape<float, std::uint32_t>(shape);
+        try_shape<double, std::uint64_t>(shape);
+      }
+    }
+  }
+}
+
+TEST_CASE("rows within a warp take the shortest strip that holds them") {
+  CHECK(strip_for(9) == 32);
+  CHECK(strip_for(17) == 20);
+  CHECK(strip_for(160) == 20);
+  CHECK(strip_for(161) == 24);
+  CHECK(strip_for(768) == 24);
+  CHECK(strip_for(769) == 28);
+  CHECK(strip_for(1000) == 32);
+  CHECK(strip_for(1025) == 32);
 }
 
 TEST_CASE("rows longer than a tile are sorted") {

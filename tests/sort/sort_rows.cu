@@ -112,8 +112,16 @@ TEST_CASE_TEMPLATE("random lengths match a reference sort", Key, float, std::int
   }
 }
 
+TEST_CASE("short rows of any length match a reference sort") {
+  for (std::size_t row_size = 1; row_size <= 1025; row_size += row_size < 256 ? 1 : 31) {
+    const trial_shape shape{.rows = 1024 / row_size + 2, .row_size = row_size};
+    try_with_any_values<float>(shape);
+    try_with_any_values<std::int64_t>(shape);
+  }
+}
+
 TEST_CASE("every path is taken at a size that suits compute-sanitizer") {
-  for (const std::size_t row_size : {5U, 100U, 1000U, 3001U, 16388U}) {
+  for (const std::size_t row_size : {5U, 33U, 96U, 100U, 129U, 255U, 1000U, 3001U, 16388U}) {
     try_with_any_values<float>({2, row_size});
     try_with_any_values<std::int64_t>({2, row_size, sort_order::descending});
   }

@@ -34,7 +34,7 @@ __device__ __forceinline__ void global_pass(const row_set<Item>& rows, unsigned 
     from.template read<1>(0, exists, items + at);
   });
   recode(items, rows.code);
-  merge_strip<strip_bits<Item>>(items, opens);
+  merge_strip<strip_size<Item>>(items, opens);
   recode(items, rows.code.inverse());
   // Working the addresses out again is cheaper than keeping them, at two registers an item.
   for_each_slot(spread.step * opaque_one(), [&](const cursor<Item>& to, unsigned at, bool exists) {

@@ -9,8 +9,8 @@
 
 namespace tare::detail::sort {
 
-template <sort_item Item>
-using strip = Item[strip_size<Item>];
+template <sort_item Item, unsigned Size = strip_size<Item>>
+using strip = Item[Size];
 
 template <sort_item Item>
 __device__ __forceinline__ void take_if(bool wanted, Item& mine, const Item& other) {
@@ -50,46 +50,52 @@ __device__ __forceinline__ void exchange(Item& low, Item& high, unsigned turn) {
   }
 }
 
-/// The stage for the top bit of runs of 2^bits items of a strip.
-template <sort_item Item>
-__device__ __forceinline__ void strip_stage(strip<Item>& items, unsigned bits, bool mirrored) {
-  const unsigned apart = 1U << (bits - 1);
-#pragma unroll
-  for (unsigned turn = 0; turn < strip_size<Item> / 2; ++turn) {
-    const unsigned low = turn / apart * 2 * apart + turn % apart;
-    exchange(items[low], items[low ^ (mirrored ? 2 * apart - 1 : apart)], turn);
-  }
-}
-
-/// The stages from `Bits` down, within a strip.
-template <unsigned Bits, sort_item Item>
-__device__ __forceinline__ void merge_strip(strip<Item>& items, bool mirrored) {
-  // Two calls, so that each has its registers fixed at compile time.
-  if (mirrored) {
-    strip_stage(items, Bits, true);
-  } else {
-    strip_stage(items, Bits, false);
-  }
-  if constexpr (Bits > 1) merge_strip<Bits - 1>(items, false);
-}
-
-/// The first `levels` levels, as far as they lie within a strip. There, Batcher's odd-even merge
-/// does a bitonic merge's job with a fifth fewer exchanges.
-template <unsigned Level = 1, sort_item Item>
-__device__ __forceinline__ void sort_strip(strip<Item>& items, unsigned levels) {
+/// The first `levels` levels of a sort of each `Length` items of a strip. There, Batcher's odd-even
+/// merge does a bitonic merge's job with a fifth fewer exchanges.
+template <unsigned Length, unsigned Level = 1, sort_item Item, unsigned Size>
+__device__ __forceinline__ void sort_strip(strip<Item, Size>& items, unsigned levels = Length) {
   constexpr unsigned run = 1U << Level;
   unsigned turn = 0;
 #pragma unroll
   for (unsigned stage = 1; stage <= Level; ++stage) {
     const unsigned apart = run >> stage;
 #pragma unroll
-    for (unsigned low = 0; low < strip_size<Item>; ++low) {
-      const bool paired = low % run + apart < run && (stage == 1 || (low & apart) != 0);
-      if (paired) exchange(items[low], items[low + apart], turn++);
+    for (unsigned low = 0; low < Size; ++low) {
+      const unsigned at = low % Length;
+      const bool paired = at % run + apart < run && (stage == 1 || (at & apart) != 0);
+      if (paired && at + apart < Length) exchange(items[low], items[low + apart], turn++);
     }
   }
-  if constexpr (Level < strip_bits<Item>) {
-    if (Level < levels) sort_strip<Level + 1>(items, levels);
+  if constexpr (run < Length) {
+    if (Level < levels) sort_strip<Length, Level + 1>(items, levels);
+  }
+}
+
+/// The stage that halves each `run` items of a strip.
+template <sort_item Item, unsigned Size>
+__device__ __forceinline__ void strip_stage(strip<Item, Size>& items, unsigned run, bool mirrored) {
+  const unsigned apart = run / 2;
+#pragma unroll
+  for (unsigned turn = 0; turn < Size / 2; ++turn) {
+    const unsigned start = turn / apart * run;
+    const unsigned at = turn % apart;
+    exchange(items[start + at], items[start + (mirrored ? run - 1 - at : at + apart)], turn);
+  }
+}
+
+/// The stages within each `Run` items of a strip. A run that cannot be halved is sorted outright.
+template <unsigned Run, sort_item Item, unsigned Size>
+__device__ __forceinline__ void merge_strip(strip<Item, Size>& items, bool mirrored) {
+  if constexpr (Run % 2 != 0) {
+    sort_strip<Run>(items);
+  } else {
+    // Two calls, so that each has its registers fixed at compile time.
+    if (mirrored) {
+      strip_stage(items, Run, true);
+    } else {
+      strip_stage(items, Run, false);
+    }
+    merge_strip<Run / 2>(items, false);
   }
 }
 
@@ -112,15 +118,15 @@ __device__ __forceinline__ void keep(Item& mine, Item other, bool smaller) {
 }
 
 /// The stage for the top bit of runs of 2^bits lanes, which hold consecutive strips.
-template <bool Mirrored, sort_item Item>
-__device__ __forceinline__ void lane_stage(strip<Item>& items, unsigned bits) {
+template <bool Mirrored, sort_item Item, unsigned Size>
+__device__ __forceinline__ void lane_stage(strip<Item, Size>& items, unsigned bits) {
   const unsigned apart = 1U << (bits - 1);
   const unsigned lane_mask = Mirrored ? 2 * apart - 1 : apart;
   const bool smaller = (threadIdx.x & apart) == 0;
 #pragma unroll
-  for (unsigned at = 0; at < strip_size<Item> / 2; ++at) {
+  for (unsigned at = 0; at < (Size + 1) / 2; ++at) {  // a middle item is both, to no harm
     Item& front = items[at];
-    Item& back = items[strip_size<Item> - 1 - at];
+    Item& back = items[Size - 1 - at];
     const Item other_front = from_lane(front, lane_mask);
     const Item other_back = from_lane(back, lane_mask);
     keep(front, Mirrored ? other_back : other_front, smaller);
@@ -128,14 +134,14 @@ __device__ __forceinline__ void lane_stage(strip<Item>& items, unsigned bits) {
   }
 }
 
-/// The stages from `bits` down, where a run of 2^bits slots is one or more strips of a warp.
-template <sort_item Item>
-__device__ __forceinline__ void merge_warp(strip<Item>& items, unsigned bits, bool mirrored) {
+/// The stages from `bits` down, where a run of 2^bits slots is two or more strips of a warp.
+template <sort_item Item, unsigned Size>
+__device__ __forceinline__ void merge_warp(strip<Item, Size>& items, unsigned bits, bool mirrored) {
   bits -= strip_bits<Item>;
   if (mirrored) lane_stage<true>(items, bits--);
 #pragma unroll 1
   for (; bits > 0; --bits) lane_stage<false>(items, bits);
-  merge_strip<strip_bits<Item>>(items, false);
+  merge_strip<Size>(items, false);
 }
 
 /// A strip whose slots are 2^step_bits apart, so that the stages for the bits above those lie

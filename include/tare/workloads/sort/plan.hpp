@@ -7,6 +7,10 @@
 // Its first stage is mirrored: it pairs slots from the two ends of a run, where the others pair
 // slots that differ in one bit. So every exchange puts the smaller key in the lower slot, padding
 // never moves, and it needs no memory.
+//
+// A thread holds a strip of consecutive slots. Where a warp holds whole rows with much padding,
+// every strip leaves out its last slots, and the keys close up. That is the same network on shorter
+// runs: a stage halves any even length, and the odd length that is left is sorted outright.
 
 #include <algorithm>
 #include <bit>
@@ -52,7 +56,7 @@ using value_of = std::remove_const_t<decltype(Item::value)>;
 template <sort_item Item>
 inline constexpr bool has_value = word<value_of<Item>>;
 
-/// The items that one thread holds, and the slot bits that they span.
+/// The items in a full strip, and the slot bits that they span.
 template <sort_item Item>
 inline constexpr unsigned strip_size = tuning::strip_bytes / sizeof(Item);
 template <sort_item Item>
@@ -65,7 +69,7 @@ inline constexpr unsigned warp_bits = strip_bits<Item> + lane_bits;
 template <sort_item Item>
 inline constexpr unsigned packet_size = widest_access / sizeof(key_of<Item>);
 
-/// A gap after each strip puts neighbouring threads' strips in different banks.
+/// A gap after each full strip puts neighbouring threads' strips in different banks.
 constexpr std::size_t shared_bytes(unsigned threads) {
   return std::size_t{threads} * (tuning::strip_bytes + widest_access);
 }
@@ -83,6 +87,7 @@ struct row_set {
         row_size(keys_a_row),
         levels(static_cast<unsigned>(std::bit_width((row_size - 1) | 1U))),
         in_packets(row_size % packet_size<Item> == 0 && is_aligned(keys) && is_aligned(values)),
+        reciprocal(static_cast<unsigned>(ceil_div(std::size_t{1} << reciprocal_bits, row_size))),
         code(ranking),
         padding(code.inverse()(~key{0} >> 1U)) {}
 
@@ -97,6 +102,12 @@ struct row_set {
   [[nodiscard]] __host__ __device__ std::size_t index(std::size_t slot) const {
     return (slot >> levels) * row_size + column(slot);
   }
+  /// `key_count / row_size`, where both are at most a warp's slots.
+  [[nodiscard]] __host__ __device__ unsigned rows_in(unsigned key_count) const {
+    return key_count * reciprocal >> reciprocal_bits;
+  }
+
+  static constexpr unsigned reciprocal_bits = 2 * warp_bits<Item>;
 
   key* keys;
   value* values;
@@ -104,9 +115,23 @@ struct row_set {
   std::size_t row_size;
   unsigned levels;
   bool in_packets;
+  unsigned reciprocal;  ///< of `row_size`, in fixed point and rounded up
   recoding<key> code;
   key padding;  ///< the key that sorts last
 };
+
+/// Calls `use` with the items in each thread's strip, as a constant.
+template <std::size_t Choice = 0, sort_item Item,
+          std::invocable<std::integral_constant<unsigned, strip_size<Item>>> Use>
+auto with_strip_size(const row_set<Item>& rows, const Use& use) {
+  constexpr unsigned size = tuning::strip_choices[Choice] / sizeof(Item);
+  if constexpr (size < strip_size<Item>) {
+    const bool holds = strip_bits<Item> <= rows.levels && rows.levels <= warp_bits<Item> &&
+                       rows.row_size <= size << (rows.levels - strip_bits<Item>);
+    if (!holds) return with_strip_size<Choice + 1>(rows, use);
+  }
+  return use(std::integral_constant<unsigned, size>{});
+}
 
 /// One kernel launch.
 struct pass {

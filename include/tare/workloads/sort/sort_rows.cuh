@@ -16,12 +16,12 @@ namespace tare {
 
 namespace detail::sort {
 
-template <sort_item Item>
+template <sort_item Item, unsigned Size = strip_size<Item>>
 __global__ void __launch_bounds__(tuning::most_threads, tuning::blocks_per_sm)
     tile_kernel(const row_set<Item> rows, unsigned bits, bool opens, bool backwards) {
   extern __shared__ uint4 sort_tile[];
-  tile_pass(rows, backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x, bits, opens,
-            {reinterpret_cast<Item*>(sort_tile)});
+  tile_pass<Size>(rows, backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x, bits, opens,
+                  reinterpret_cast<Item*>(sort_tile));
 }
 
 template <sort_item Item>
@@ -48,6 +48,7 @@ unsigned allow_largest_block() {
 
 template <sort_item Item>
 void launch_passes(const row_set<Item>& rows, cudaStream_t stream) {
+  const auto on_tiles = with_strip_size(rows, [](auto size) { return &tile_kernel<Item, size()>; });
   bool backwards = false;  // a pass starts where the last one ended, on keys that are still in L2
   for_each_pass(rows, allow_largest_block<Item>(), [&](const pass& next) {
     const bool tiled = next.runs == pass::kind::tile;
@@ -55,8 +56,8 @@ void launch_passes(const row_set<Item>& rows, cudaStream_t stream) {
                                    .blockDim = next.threads,
                                    .dynamicSmemBytes = tiled ? shared_bytes(next.threads) : 0,
                                    .stream = stream};
-    check(cudaLaunchKernelEx(&shape, tiled ? tile_kernel<Item> : global_kernel<Item>, rows,
-                             next.bits, next.opens, backwards));
+    check(cudaLaunchKernelEx(&shape, tiled ? on_tiles : global_kernel<Item>, rows, next.bits,
+                             next.opens, backwards));
     backwards = !backwards;
   });
 }

@@ -2,6 +2,8 @@
 
 // How items move between memory and registers.
 
+#include <cuda_pipeline_primitives.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -39,6 +41,7 @@ struct packet {
 #pragma unroll
     for (unsigned at = 0; at < Count; ++at) assign(registers[at], whole[at]);
   }
+  template <bool Global = false>
   __device__ __forceinline__ static void store(T* address, const T* registers) {
     access moved[accesses];
     T whole[Count];
@@ -47,7 +50,16 @@ struct packet {
     for (unsigned at = 0; at < Count; ++at) assign(whole[at], registers[at]);
     __builtin_memcpy(moved, whole, bytes);
 #pragma unroll
-    for (unsigned at = 0; at < accesses; ++at) reinterpret_cast<access*>(address)[at] = moved[at];
+    for (unsigned at = 0; at < accesses; ++at) {
+      access* const to = reinterpret_cast<access*>(address) + at;
+#ifdef __NVCC__  // which splits some plain stores into words
+      if constexpr (Global && sizeof(access) == widest_access) {
+        __stwb(to, moved[at]);
+        continue;
+      }
+#endif
+      *to = moved[at];
+    }
   }
 };
 
@@ -67,7 +79,7 @@ class cursor {
 
   /// Items that do not exist are padding.
   template <unsigned Count>
-  __device__ __forceinline__ void read(std::size_t offset, bool exists, Item* items) const {
+  __device__ __forceinline__ void read(std::ptrdiff_t offset, bool exists, Item* items) const {
     key_of<Item> keys[Count];
     [[maybe_unused]] value_of<Item> values[Count]{};
 #pragma unroll
@@ -83,8 +95,15 @@ class cursor {
     }
   }
 
+  /// Starts to copy one item to shared memory, past the registers.
+  __device__ __forceinline__ void fetch(Item* to) const {
+    __pipeline_memcpy_async(&to->key, keys_, sizeof(*keys_));
+    if constexpr (has_value<Item>) __pipeline_memcpy_async(&to->value, values_, sizeof(*values_));
+  }
+
   template <unsigned Count>
-  __device__ __forceinline__ void write(std::size_t offset, bool exists, const Item* items) const {
+  __device__ __forceinline__ void write(std::ptrdiff_t offset, bool exists,
+                                        const Item* items) const {
     key_of<Item> keys[Count];
     [[maybe_unused]] value_of<Item> values[Count];
 #pragma unroll
@@ -93,8 +112,10 @@ class cursor {
       if constexpr (has_value<Item>) values[at] = items[at].value;
     }
     if (!exists) return;
-    packet<Count, key_of<Item>>::store(keys_ + offset, keys);
-    if constexpr (has_value<Item>) packet<Count, value_of<Item>>::store(values_ + offset, values);
+    packet<Count, key_of<Item>>::template store<true>(keys_ + offset, keys);
+    if constexpr (has_value<Item>) {
+      packet<Count, value_of<Item>>::template store<true>(values_ + offset, values);
+    }
   }
 
  private:
@@ -103,13 +124,13 @@ class cursor {
   key_of<Item> padding_;
 };
 
-template <sort_item Item>
-__device__ __forceinline__ void recode(strip<Item>& items, recoding<key_of<Item>> code) {
+template <sort_item Item, unsigned Size>
+__device__ __forceinline__ void recode(strip<Item, Size>& items, recoding<key_of<Item>> code) {
 #pragma unroll
-  for (unsigned at = 0; at < strip_size<Item>; ++at) items[at].key = code.by_sign(items[at].key);
+  for (unsigned at = 0; at < Size; ++at) items[at].key = code.by_sign(items[at].key);
   if (code.always == 0) return;
 #pragma unroll
-  for (unsigned at = 0; at < strip_size<Item>; ++at) items[at].key ^= code.always;
+  for (unsigned at = 0; at < Size; ++at) items[at].key ^= code.always;
 }
 
 }  // namespace tare::detail::sort

@@ -4,6 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <array>
 #include <cstddef>
 
 namespace tare::detail::sort::tuning {
@@ -11,6 +12,10 @@ namespace tare::detail::sort::tuning {
 /// What a thread keeps in registers: 32 floats, or fewer of anything wider. More would save
 /// exchanges between threads, but not fit the 64 registers that leave 32 warps to an SM.
 inline constexpr unsigned strip_bytes = 128;
+
+/// Rows within a warp take the shortest of these strips that holds them, which leaves less padding.
+/// Each is a kernel to compile.
+inline constexpr std::array strip_choices{80U, 96U, 112U, strip_bytes};
 
 /// The block for short rows. Small blocks drift apart, so that some load while others sort.
 inline constexpr unsigned fewest_threads = 128;
