@@ -23,15 +23,17 @@ using heartbeat = std::function<void()>;
 inline kernel_time sample_until_sure(const std::function<std::vector<double>(std::size_t)>& take,
                                      const stats::stopping_goal& goal, double sample_cost,
                                      const heartbeat& beat) {
-  // Long enough that the wait after a batch costs little, short enough not to overshoot the goal.
-  constexpr double batch_time = 0.003;
   constexpr double largest_batch = 64;
   stats::stopping_rule rule(goal);
   const stopwatch clock;
   while (true) {
     const double start = clock.elapsed();
-    const double fitting = std::min(batch_time, goal.budget - start) / sample_cost;
-    const double count = std::clamp(std::floor(fitting), 1.0, largest_batch);
+    // As far as the rule's first verdict, and then by an eighth: the wait after each batch costs
+    // little, and so does overshooting the goal.
+    const double wanted = std::max(stats::stopping_rule::shortest_watch - start, start / 8);
+    const double fitting =
+        std::min(std::ceil(wanted / sample_cost), std::floor((goal.budget - start) / sample_cost));
+    const double count = std::clamp(fitting, 1.0, largest_batch);
     const std::vector<double> times = take(static_cast<std::size_t>(count));
     const double end = clock.elapsed();
     sample_cost = (end - start) / count;

@@ -72,8 +72,7 @@ inline life_cycle_time time_life_cycle(const case_setup& setup, const settings& 
     totals.push_back(next.total);
     beat();
   }
-  std::vector<double> sorted = totals;
-  std::sort(sorted.data(), sorted.data() + sorted.size());
+  const std::vector<double> sorted = stats::in_order(totals);
   const auto middle = std::find(totals.begin(), totals.end(), sorted[(sorted.size() - 1) / 2]);
   life_cycle_time time = cycles[static_cast<std::size_t>(middle - totals.begin())];
   time.totals = totals;

@@ -29,10 +29,24 @@ inline std::size_t interval_rank(std::size_t count) {
   }
 }
 
-/// `samples` must not be empty.
-inline estimate estimate_median(std::span<const double> samples) {
+inline std::vector<double> in_order(std::span<const double> samples) {
   std::vector<double> sorted(samples.data(), samples.data() + samples.size());
   std::sort(sorted.data(), sorted.data() + sorted.size());
+  return sorted;
+}
+
+/// The mean of the middle half, or so, of some samples. There must be at least one.
+inline double trimmed_mean(std::span<const double> samples) {
+  const std::vector<double> sorted = in_order(samples);
+  const std::size_t dropped = (sorted.size() + 1) / 4;
+  double sum = 0;
+  for (std::size_t at = dropped; at < sorted.size() - dropped; ++at) sum += sorted[at];
+  return sum / static_cast<double>(sorted.size() - 2 * dropped);
+}
+
+/// `samples` must not be empty.
+inline estimate estimate_median(std::span<const double> samples) {
+  const std::vector<double> sorted = in_order(samples);
   const std::size_t count = sorted.size();
   estimate found;
   found.median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;

@@ -40,7 +40,7 @@ class stopping_rule {
  public:
   /// A series is watched for this long, in seconds, before it counts as steady. Thousands of quick
   /// samples can agree closely in less, in the middle of a change of clock.
-  static constexpr double shortest_watch = 0.012;
+  static constexpr double shortest_watch = 0.01;
 
   explicit stopping_rule(stopping_goal goal) : goal_(goal) {}
 
@@ -54,6 +54,8 @@ class stopping_rule {
     const bool due = elapsed - start_ >= shortest_watch && samples_.size() >= judged_ + judged_ / 8;
     if (!spent && !due) return std::nullopt;
     judged_ = samples_.size();
+    // It drifted a moment ago, and too little of it is left to show that it has stopped.
+    if (start_ > 0 && elapsed - start_ < shortest_watch) return stop_reason::not_steady;
 
     const estimate all = estimate_median(samples_);
     const double wanted = goal_.precision * all.median;
@@ -74,16 +76,17 @@ class stopping_rule {
  private:
   enum class trend : std::uint8_t { level, unclear, drifting };
 
-  /// Compares the first third of the series with the last.
+  /// Compares the first quarter of the series with the last. Their medians would not do: where
+  /// times fall in two clusters, a median of few samples jumps between them.
   [[nodiscard]] trend trend_beyond(double tolerance) const {
-    const std::size_t third = samples_.size() / 3;
-    if (third == 0) return trend::unclear;
-    const std::span<const double> series(samples_);
-    const estimate early = estimate_median(series.first(third));
-    const estimate late = estimate_median(series.last(third));
-    const double change = std::abs(late.median - early.median);
+    if (samples_.size() < 3) return trend::unclear;
+    const std::size_t quarter = (samples_.size() + 3) / 4;
+    const auto early = std::span(samples_).first(quarter);
+    const auto late = std::span(samples_).last(quarter);
+    const double change = std::abs(trimmed_mean(late) - trimmed_mean(early));
     if (change <= tolerance) return trend::level;
-    const double noise = half_width(early).value_or(change) + half_width(late).value_or(change);
+    const double noise = half_width(estimate_median(early)).value_or(change) +
+                         half_width(estimate_median(late)).value_or(change);
     return change > noise ? trend::drifting : trend::unclear;
   }
 
