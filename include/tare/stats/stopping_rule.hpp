@@ -51,11 +51,11 @@ class stopping_rule {
     if (samples_.empty()) return std::nullopt;
     const bool spent = elapsed >= goal_.budget;
     // Judging sorts the series, so a long one is judged each time it has grown by an eighth.
-    const bool due = elapsed - start_ >= shortest_watch && samples_.size() >= judged_ + judged_ / 8;
+    const bool due = elapsed - start_ >= watch_ && samples_.size() >= judged_ + judged_ / 8;
     if (!spent && !due) return std::nullopt;
     judged_ = samples_.size();
     // It drifted a moment ago, and too little of it is left to show that it has stopped.
-    if (start_ > 0 && elapsed - start_ < shortest_watch) return stop_reason::not_steady;
+    if (start_ > 0 && elapsed - start_ < watch_) return stop_reason::not_steady;
 
     const estimate all = estimate_median(samples_);
     const double wanted = goal_.precision * all.median;
@@ -93,11 +93,13 @@ class stopping_rule {
   void drop_older_half(double elapsed) {
     samples_.erase(samples_.begin(), samples_.begin() + std::ssize(samples_) / 2);
     start_ = (start_ + elapsed) / 2;
+    watch_ = 2 * shortest_watch;  // so that noise does not hide the rest of the drift
     judged_ = samples_.size();
   }
 
   stopping_goal goal_;
   std::vector<double> samples_;
+  double watch_ = shortest_watch;
   double start_ = 0;        // when the oldest sample kept was taken
   std::size_t judged_ = 0;  // the series' length when it was last judged
 };
