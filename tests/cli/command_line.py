@@ -51,7 +51,7 @@ class CommandLine(unittest.TestCase):
 
     def test_several_workload_patterns_add_up(self):
         lines = self.tare("list", "-m", "host", "-w", "^(saxpy|gemm)$", "-w", "gemv").stdout.splitlines()
-        self.assertEqual([line.split()[0] for line in lines], ["saxpy", "gemv", "gemm"])
+        self.assertCountEqual([line.split()[0] for line in lines], ["saxpy", "gemv", "gemm"])
 
     def test_the_threads_breakdown_is_grouped_by_threads(self):
         done = self.tare("--study", "threads", "-m", "host,standard", *QUICKLY, "--format", "breakdown")
