@@ -54,9 +54,9 @@ TEST_CASE("under six samples there is a median and no interval") {
 }
 
 TEST_CASE("a trimmed mean leaves out both ends") {
-  CHECK(trimmed_mean(std::vector{4.}) == 4);
-  CHECK(trimmed_mean(std::vector{9., 1., 2.}) == 2);
-  CHECK(trimmed_mean(std::vector{100., 1., 2., 3., 4., 7., -50., 8.}) == 4);
+  CHECK(midmean(std::vector{4.}) == 4);
+  CHECK(midmean(std::vector{9., 1., 2.}) == 2);
+  CHECK(midmean(std::vector{100., 1., 2., 3., 4., 7., -50., 8.}) == 4);
 }
 
 TEST_CASE("the interval holds the true median 95% of the time, for skewed samples too") {

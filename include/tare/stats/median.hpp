@@ -35,13 +35,17 @@ inline std::vector<double> in_order(std::span<const double> samples) {
   return sorted;
 }
 
-/// The mean of the middle half, or so, of some samples. There must be at least one.
-inline double trimmed_mean(std::span<const double> samples) {
+/// The mean without the `dropped` lowest and the `dropped` highest samples. One must be left.
+inline double trimmed_mean(std::span<const double> samples, std::size_t dropped) {
   const std::vector<double> sorted = in_order(samples);
-  const std::size_t dropped = (sorted.size() + 1) / 4;
   double sum = 0;
   for (std::size_t at = dropped; at < sorted.size() - dropped; ++at) sum += sorted[at];
   return sum / static_cast<double>(sorted.size() - 2 * dropped);
+}
+
+/// The mean of the middle half, or so, of some samples. There must be at least one.
+inline double midmean(std::span<const double> samples) {
+  return trimmed_mean(samples, (samples.size() + 1) / 4);
 }
 
 /// `samples` must not be empty.

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <numeric>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include <tare/stats/median.hpp>
@@ -30,11 +30,8 @@ inline std::size_t variant_at(std::size_t variants, std::size_t round, std::size
 
 /// The mean without the lowest and highest eighth. It passes over a sample that was held up, and
 /// unlike a median it is finer than the timer's step. `times` must not be empty.
-inline double trimmed_mean(std::vector<double> times) {
-  std::sort(times.begin(), times.end());
-  const auto cut = std::ssize(times) / 8;
-  return std::accumulate(times.begin() + cut, times.end() - cut, 0.0) /
-         static_cast<double>(std::ssize(times) - 2 * cut);
+inline double block_mean(std::span<const double> times) {
+  return trimmed_mean(times, times.size() / 8);
 }
 
 /// Gathers blocks of rounds. Each block gives one ratio of each variant to the first, and the
@@ -52,9 +49,9 @@ class pairing {
   std::optional<stop_reason> add(const std::vector<std::vector<double>>& block, bool balanced,
                                  double elapsed) {
     if (std::ranges::none_of(block, [](const auto& times) { return times.empty(); })) {
-      const double unit = trimmed_mean(block.front());
+      const double unit = block_mean(block.front());
       for (std::size_t at = 0; at < block.size() && unit > 0; ++at) {
-        ratios_[at].push_back(trimmed_mean(block[at]) / unit);
+        ratios_[at].push_back(block_mean(block[at]) / unit);
       }
     }
     const std::size_t blocks = ratios_.front().size();

@@ -83,7 +83,7 @@ class stopping_rule {
     const std::size_t quarter = (samples_.size() + 3) / 4;
     const auto early = std::span(samples_).first(quarter);
     const auto late = std::span(samples_).last(quarter);
-    const double change = std::abs(trimmed_mean(late) - trimmed_mean(early));
+    const double change = std::abs(midmean(late) - midmean(early));
     if (change <= tolerance) return trend::level;
     const double noise = half_width(estimate_median(early)).value_or(change) +
                          half_width(estimate_median(late)).value_or(change);
