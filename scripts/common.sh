@@ -5,8 +5,8 @@ build=$root/build/default
 
 say() { printf 'tare: %s\n' "$*" >&2; }
 
-# Sets $toolkit to the CUDA Toolkit's folder, or stops.
-find_toolkit() {
+# Sets CUDACXX, or stops.
+find_nvcc() {
   local nvcc
   if ! nvcc=$(command -v "${CUDACXX:-nvcc}" || command -v "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc"); then
     say "nvcc was not found. Install the CUDA Toolkit (12 or 13) from NVIDIA's apt repository:"
@@ -14,7 +14,6 @@ find_toolkit() {
     say "For that repository, or for another system: https://developer.nvidia.com/cuda-downloads"
     exit 2
   fi
-  toolkit=$(dirname "$(dirname "$(readlink -f "$nvcc")")")
   export CUDACXX=$nvcc
 }
 
@@ -51,7 +50,7 @@ require() {
 }
 
 require_build_tools() {
-  find_toolkit
+  find_nvcc
   require "${CXX:-g++}=g++" make=make cmake=cmake \
     CLI/CLI.hpp=libcli11-dev nlohmann/json.hpp=nlohmann-json3-dev "$@"
 }
