@@ -1,5 +1,5 @@
 foreach(way moved_prefix archive_without_the_command_line_libraries subdirectory fetch_content
-            include_path_alone)
+            a_named_compiler_brings_its_own_toolkit include_path_alone)
   tare_command_test(consumer_${way} COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/consumers.py"
     "${PROJECT_SOURCE_DIR}" "${CMAKE_CUDA_COMPILER}" Consumers.test_${way})
 endforeach()

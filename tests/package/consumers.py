@@ -3,7 +3,10 @@
 Usage: consumers.py SOURCE_DIR NVCC [TEST...]
 """
 
+import os
 import pathlib
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -36,7 +39,7 @@ class Consumers(unittest.TestCase):
     def configure_library(self):
         build = self.folder / "library"
         run("cmake", "-S", SOURCE, "-B", build, "-DTARE_BUILD_EXAMPLES=OFF",
-            f"-DCUDAToolkit_ROOT={pathlib.Path(NVCC).parents[1]}")
+            f"-DCUDAToolkit_NVCC_EXECUTABLE={NVCC}")
         return build
 
     def assert_verified(self, program):
@@ -68,6 +71,17 @@ class Consumers(unittest.TestCase):
         run("git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.org",
             "-c", "commit.gpgsign=false", "commit", "-m", "Copy")
         self.assert_verified(self.build("-DFROM=git", f"-DTARE={repository.as_uri()}"))
+
+    def test_a_named_compiler_brings_its_own_toolkit(self):
+        other, wrapper = self.folder / "bin/nvcc", self.folder / "wrapper"
+        other.parent.mkdir()
+        for script, line in (other, "exit 1"), (wrapper, f'exec {shlex.quote(NVCC)} "$@"'):
+            script.write_text(f"#!/bin/sh\n{line}\n")
+            script.chmod(0o755)
+        said = run("env", f"PATH={other.parent}:{os.environ['PATH']}", "cmake", "-S", SOURCE,
+                   "-B", self.folder / "build", f"-DCMAKE_CUDA_COMPILER={wrapper}")
+        version = re.search(r"V(\d+\.\d+\.\d+)", run(NVCC, "--version"))[1]
+        self.assertRegex(said, f'Found CUDAToolkit: .*"{version}"')
 
     def test_include_path_alone(self):
         program = self.folder / "direct"
