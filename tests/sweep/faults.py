@@ -121,14 +121,14 @@ class Faults(Sweep):
         self.assertRegex(run.err, r"troubled i=2 .*: it called exit")
         self.assertEqual(self.journal.read_text().count('{"workload"'), 2)
 
-    def test_a_fallback_is_recorded_and_fails_a_strict_gate(self):
+    def test_a_fallback_is_recorded_and_fails_the_gate(self):
         self.environment["STAND_IN_DEVICES"] = "0"
         for name, policy, status in ("asked.json", HOST, 0), ("r.json", HOST[2:], 1):
             self.tare(*policy, "--json", name)
             self.assertEqual(bool(self.results(name)["context"]["fallback"]), bool(status))
-            said = self.tare("compare", name, name, "--strict", "--threshold", "1e9%", status=status)
+            said = self.tare("compare", name, name, status=status)
             self.assertEqual("new run fell back" in said.out, bool(status))
-        self.tare("compare", "r.json", "r.json")
+            self.assertEqual("-m host" in said.out, bool(status))
         self.tare("merge", "asked.json", "r.json", "-o", "both.json", status=1)
         self.assertIn("no GPU", self.results("both.json")["context"]["fallback"])
 

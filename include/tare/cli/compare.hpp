@@ -60,8 +60,7 @@ inline void add_compare_command(CLI::App& app, invocation& call) {
   add_parsed_option(command, "--threshold", "PERCENT", "A slowdown past this fails (2%)",
                     [&](const std::string& typed) { options.threshold = parse_percent(typed); });
   command.add_flag_callback(
-      "--strict", [&] { options.strict = true; },
-      "Missing cases, \"cannot tell\" and a fallback to the CPU fail too");
+      "--strict", [&] { options.strict = true; }, "Missing cases and \"cannot tell\" fail too");
   add_parsed_option(command, "--measure", "kernel|lifecycle", "Compare only one of the two",
                     [&](const std::string& typed) {
                       options.kernel = is_first_of(typed, "kernel", "lifecycle");
@@ -76,7 +75,7 @@ inline void add_compare_command(CLI::App& app, invocation& call) {
                     });
   add_output_option(command, asked->output);
   command.footer(
-      "Exits 1 on a slowdown or a broken case, and 2 if the runs have nothing in common.");
+      "Exits 1 on a slowdown, a broken case or a fallback to the CPU, and 2 if nothing overlaps.");
   command.callback([asked, &call] { call.status = compare(*asked); });
 }
 

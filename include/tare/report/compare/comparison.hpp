@@ -20,7 +20,7 @@ namespace tare::report {
 
 struct compare_options {
   double threshold = 0.02;        ///< a smaller change, as a share, counts as none
-  bool strict = false;            ///< missing cases, "cannot tell" and a fallback fail too
+  bool strict = false;            ///< missing cases and "cannot tell" fail too
   bool kernel = true;             ///< compare kernel times
   bool life_cycle = true;         ///< compare life cycles
   std::optional<double> noise{};  ///< between runs, as a share, in place of tare's own figures
@@ -69,9 +69,8 @@ struct comparison {
   }
 
   [[nodiscard]] bool passes() const {
-    return overlaps() && broken.empty() && count(stats::verdict::slower) == 0 &&
-           (!options.strict ||
-            (missing.empty() && !fell_back && count(stats::verdict::cannot_tell) == 0));
+    return overlaps() && !fell_back && broken.empty() && count(stats::verdict::slower) == 0 &&
+           (!options.strict || (missing.empty() && count(stats::verdict::cannot_tell) == 0));
   }
 };
 

@@ -113,7 +113,9 @@ inline document comparison_report(const comparison& found, const run_context& be
     report.opening.push_back(std::string("The ") + which +
                              " run fell back to the host policy: " + run->fallback + ".");
   }
-  if (!found.gpu_before && !found.gpu_after) {
+  if (found.fell_back) {
+    report.opening.emplace_back("A fallback never passes. To gate on CPU times, run with -m host.");
+  } else if (!found.gpu_before && !found.gpu_after) {
     report.opening.emplace_back("Neither run timed a GPU: these are times of the CPU references.");
   }
   detail::add_change_lines(report.opening, before, after);
