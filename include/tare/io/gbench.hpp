@@ -59,8 +59,9 @@ inline std::string gbench_text(const results& run, bool summary) {
   for (const auto& result : run.cases) {
     const std::vector<double> times = gbench_times(result, summary);
     json row;
-    row["name"] = gbench_name(result);
-    row["run_name"] = gbench_name(result);
+    const std::string name = gbench_name(result);
+    row["name"] = name;
+    row["run_name"] = name;
     row["run_type"] = std::string("iteration");
     row["time_unit"] = std::string("ns");
     row["repetitions"] = times.size();

@@ -96,8 +96,8 @@ inline std::vector<finding> find_costs(const std::vector<profile_node>& tree,
   if (seen.pageable_copies > 0) {
     add("pageable_copy", seen.pageable_time, "Pageable copies",
         text::bytes(static_cast<double>(seen.pageable_bytes)) +
-            " went to or from pageable memory in " + std::to_string(seen.pageable_copies) +
-            (seen.pageable_copies == 1 ? " copy" : " copies") +
+            " went to or from pageable memory in " +
+            text::counted(seen.pageable_copies, "copy", "copies") +
             ". Page-locked memory (cudaMallocHost) copies faster and does not hold the host up.");
   }
   for (const auto& use : summary.devices) {

@@ -23,7 +23,7 @@ namespace tare::profiling {
 inline std::string find_injection_library(const std::string& named) {
   namespace fs = std::filesystem;
   std::error_code ignored;
-  const fs::path here = fs::read_symlink("/proc/self/exe", ignored).parent_path();
+  const fs::path here = fs::read_symlink(tare::detail::own_executable, ignored).parent_path();
   const std::string file = "libtare_inject.so";
   const std::vector<fs::path> places =
       named.empty() ? std::vector{here / file, here.parent_path() / "lib/tare" / file}

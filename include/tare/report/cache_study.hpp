@@ -87,7 +87,7 @@ inline table bandwidth_grid(const std::string& title, const case_list& cases,
   for (const auto& column : columns) grid.rows[0].push_back(column.key);
   for (const auto& line : group_by(cases, values_of(down))) {
     auto& row = grid.rows.emplace_back();
-    for (const auto& name : down) row.push_back(values_of({name})(*line.cases.front()));
+    for (const auto& name : down) row.push_back(axis_text(*line.cases.front(), name));
     for (const auto& column : columns) {
       const auto cell = cases_where(
           line.cases, [&](const auto& r) { return values_of(across)(r) == column.key; });

@@ -37,8 +37,8 @@ inline std::vector<std::string> preamble(const results& run) {
     const auto& time = cases.front()->kernel;
     if (!time || !time->floor) continue;
     lines.push_back(name + ": floor " + text::time(*time->floor) + ", resolution " +
-                    text::time(time->resolution) + " (" + std::to_string(cases.size()) +
-                    (cases.size() == 1 ? " case)" : " cases)"));
+                    text::time(time->resolution) + " (" +
+                    text::counted(cases.size(), "case", "cases") + ")");
   }
   // What cases that are ok lack, such as counters that were not permitted.
   for (const auto& lack : group_by(ok_cases(all_cases(run)), &case_result::reason)) {
@@ -52,8 +52,7 @@ inline std::string tally(const results& run) {
   const auto count = [&](status which) {
     return std::to_string(std::ranges::count(run.cases, which, &case_result::status));
   };
-  return std::to_string(run.cases.size()) + (run.cases.size() == 1 ? " case: " : " cases: ") +
-         count(status::ok) + " ok (" +
+  return text::counted(run.cases.size(), "case", "cases") + ": " + count(status::ok) + " ok (" +
          std::to_string(std::ranges::count_if(run.cases, &case_result::verified)) + " verified), " +
          count(status::skipped) + " skipped, " + count(status::failed) + " failed";
 }

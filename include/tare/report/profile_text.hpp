@@ -57,10 +57,6 @@ inline std::vector<profile_node> folded(const std::vector<profile_node>& tree,
 
 namespace detail {
 
-inline std::string counted(std::size_t count, const char* one, const char* many) {
-  return std::to_string(count) + " " + (count == 1 ? one : many);
-}
-
 /// For each node, the lines that lead to it.
 inline std::vector<std::string> branches(const std::vector<profile_node>& tree) {
   std::vector<std::string> lines(tree.size());
@@ -208,7 +204,7 @@ inline std::vector<table> profile_tables(const profile& recorded, double fold = 
 
 /// The summary and the notes, a sentence to a line.
 inline std::vector<std::string> summary_lines(const profile& recorded) {
-  using detail::counted;
+  using text::counted;
   const profile_summary& all = recorded.summary;
   std::vector<std::string> lines{
       text::time(all.wall) + " in all: " + counted(all.launches, "kernel", "kernels") + ", " +

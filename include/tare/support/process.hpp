@@ -19,6 +19,9 @@
 
 namespace tare::detail {
 
+/// The file that this process was started from, even after a rebuild has replaced it.
+inline constexpr const char* own_executable = "/proc/self/exe";
+
 /// Owns a file descriptor.
 class descriptor {
  public:

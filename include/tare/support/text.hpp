@@ -76,6 +76,11 @@ inline std::string count(std::int64_t value) {
   return "2^" + std::to_string(std::countr_zero(bits));
 }
 
+/// `1 copy`, `2 copies`
+inline std::string counted(std::size_t count, const char* one, const char* many) {
+  return std::to_string(count) + " " + (count == 1 ? one : many);
+}
+
 inline std::string in_quotes(std::string_view text) { return "'" + std::string(text) + "'"; }
 
 inline std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ") {

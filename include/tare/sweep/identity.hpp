@@ -14,11 +14,9 @@
 
 #include <tare/io/schema.hpp>
 #include <tare/registry/selection.hpp>
+#include <tare/support/process.hpp>
 
 namespace tare::detail {
-
-/// The file that this process was started from, even after a rebuild has replaced it.
-inline constexpr const char* own_executable = "/proc/self/exe";
 
 /// Tells accidents apart; it is no defence against forgery.
 class digest {
