@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,18 +13,22 @@
 #include <tare/cli/profile.hpp>
 #include <tare/cli/report.hpp>
 #include <tare/cli/run.hpp>
+#include <tare/cli/values.hpp>
 #include <tare/version.hpp>
 
 namespace tare::cli {
 
-/// The arguments as CLI11 takes them, last first, with `run` wherever no subcommand is named.
-inline std::vector<std::string> words_to_parse(const std::vector<std::string>& arguments) {
-  std::vector<std::string> words(arguments.rbegin(), arguments.rend() - 1);
-  const std::string first = words.empty() ? "-" : words.back();
+/// Runs the subcommand that `arguments` name after the program's name, or `run` if they name none.
+inline void dispatch(CLI::App& app, const std::vector<std::string>& arguments) {
+  std::vector<std::string> words(arguments.begin() + 1, arguments.end());
+  const std::string first = words.empty() ? "-" : words.front();
   if (first.starts_with('-') && first != "-h" && first != "--help" && first != "--version") {
-    words.emplace_back("run");
+    words.insert(words.begin(), "run");
   }
-  return words;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    if (command->check_name(words.front())) require_values(*command, std::span(words).subspan(1));
+  }
+  app.parse(std::vector(words.rbegin(), words.rend()));  // CLI11 takes the last first
 }
 
 /// The whole command line. `arguments` starts with the program's name. Returns the exit status.
@@ -42,7 +47,7 @@ inline int main(std::vector<std::string> arguments) {
     add_merge_command(app, call);
     add_profile_command(app, call);
     try {
-      app.parse(words_to_parse(call.arguments));
+      dispatch(app, call.arguments);
     } catch (const CLI::Success& request) {
       return app.exit(request);
     }
