@@ -9,6 +9,7 @@
 #include <tare/cli/command.hpp>
 #include <tare/cli/measure_options.hpp>
 #include <tare/cli/report.hpp>
+#include <tare/io/destination.hpp>
 #include <tare/io/results_file.hpp>
 #include <tare/report/compare/comparison_report.hpp>
 #include <tare/report/markdown.hpp>
@@ -30,6 +31,7 @@ inline constexpr std::size_t most_markdown_rows = 40;
 inline int compare(const compare_request& asked) {
   io::require_apart(asked.output, asked.old_file);
   io::require_apart(asked.output, asked.new_file);
+  const io::destination output(asked.output);
   auto reading = std::async(std::launch::async, io::read_results, asked.new_file);
   const results before = io::read_results(asked.old_file);
   const results after = reading.get();
@@ -47,7 +49,7 @@ inline int compare(const compare_request& asked) {
   const report::document said = report::comparison_report(
       found, before.context, after.context,
       asked.markdown ? most_markdown_rows : std::numeric_limits<std::size_t>::max());
-  io::write_file(asked.output, asked.markdown ? report::markdown(said) : report::render(said));
+  output.write(asked.markdown ? report::markdown(said) : report::render(said));
   return found.passes() ? exit_ok : exit_failed;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <tare/cli/command.hpp>
+#include <tare/io/destination.hpp>
 #include <tare/io/results_file.hpp>
 #include <tare/sweep/journal.hpp>
 #include <tare/sweep/merge.hpp>
@@ -13,11 +14,11 @@
 namespace tare::cli {
 
 inline int merge(const std::vector<std::string>& files, const std::string& output) {
-  io::require_writable(output);
+  const io::destination place(output);
   std::vector<detail::named_results> parts;
   for (const auto& file : files) {
     io::require_apart(output, file);
-    if (!file.ends_with(detail::journal_suffix)) {
+    if (!file.ends_with(io::journal_suffix)) {
       parts.push_back({file, io::read_results(file)});
     } else if (auto run = detail::read_journal(file)) {
       parts.push_back({file, std::move(*run)});
@@ -27,7 +28,7 @@ inline int merge(const std::vector<std::string>& files, const std::string& outpu
   const detail::merged_results merged = detail::merge(std::move(parts));
   for (const auto& warning : merged.warnings) say(warning);
   for (const auto& fault : merged.faults) say(fault);
-  io::write_file(output, io::results_text(merged.run));
+  place.write(io::results_text(merged.run));
   return merged.faults.empty() ? exit_ok : exit_failed;
 }
 

@@ -66,7 +66,7 @@ inline output_list wanted_outputs(std::vector<output> outputs,
   std::erase_if(outputs, [](const output& each) { return each.path.empty(); });
   output_list wanted(outputs);
   for (const auto& each : wanted.files) {
-    for (const auto& word : program) io::require_apart(each.path, word);
+    for (const auto& word : program) io::require_apart(each.place.path(), word);
   }
   return wanted;
 }

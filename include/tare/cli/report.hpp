@@ -4,6 +4,7 @@
 #include <string>
 
 #include <tare/cli/formats.hpp>
+#include <tare/io/destination.hpp>
 
 namespace tare::cli {
 
@@ -25,7 +26,8 @@ inline void add_report_command(CLI::App& app) {
   command.callback([asked] {
     const format chosen = format_named(asked->format);
     io::require_apart(asked->output, asked->file);
-    io::write_file(asked->output, chosen.content(io::read_results(asked->file)));
+    const io::destination output(asked->output);
+    output.write(chosen.content(io::read_results(asked->file)));
   });
 }
 

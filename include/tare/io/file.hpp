@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <fstream>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -58,12 +59,27 @@ inline bool is_special(const std::string& path) {
   return std::filesystem::is_other(path, ignored);
 }
 
-/// The file that a path names, through any links.
+/// The file that a path names, through any links, even if it does not exist yet.
 inline std::filesystem::path resolved(const std::string& path) {
+  namespace fs = std::filesystem;
+  constexpr int most_links = 40;  // as in Linux
   std::error_code fault;
-  auto target = std::filesystem::weakly_canonical(std::filesystem::absolute(path, fault), fault);
-  if (fault) throw file_error("write", path, fault.value());
-  return target;
+  fs::path target = fs::absolute(path, fault);
+  for (int links = 0; links < most_links; ++links) {
+    target = fs::weakly_canonical(target, fault);
+    if (fault) throw file_error("write", path, fault.value());
+    const fs::path next = fs::read_symlink(target, fault);
+    if (fault) return target;
+    target = target.parent_path() / next;
+  }
+  throw file_error("write", path, ELOOP);
+}
+
+/// Whether a file is an executable, a shared library or a script, by its first bytes.
+inline bool holds_code(const std::filesystem::path& file) {
+  std::string start(4, '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == "\177ELF" || start.starts_with("#!");
 }
 
 }  // namespace detail
@@ -77,12 +93,25 @@ inline bool is_stream(const std::string& path) {
   return detail::standard_stream(path) || detail::is_special(path);
 }
 
-/// Refuses a path that could not be written, before time is spent on what would go there.
+/// What the name of a sweep's journal ends in.
+inline constexpr std::string_view journal_suffix = ".journal";
+
+/// Refuses a path that could not be written, or holds what no output may replace. A rename asks
+/// only for the folder's permission, so the file's own is checked here, and binds root too.
 inline void require_writable(const std::string& path) {
   if (is_stream(path)) return;
+  const auto refusal = [&](const std::string& cause) {
+    return input_error("cannot write '" + path + "': " + cause);
+  };
   const auto target = detail::resolved(path);
   if (std::filesystem::is_directory(target)) throw file_error("write", path, EISDIR);
-  if (access(target.parent_path().c_str(), W_OK) != 0) throw file_error("write", path);
+  if (access((target.parent_path() / ".").c_str(), W_OK) != 0) throw file_error("write", path);
+  if (target.string().ends_with(journal_suffix)) throw refusal("that is the name of a journal");
+  struct stat old{};
+  if (stat(target.c_str(), &old) != 0) return;
+  if (detail::holds_code(target)) throw refusal("it is a program or a library");
+  if ((old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0) throw refusal("it is read-only");
+  if (access(target.c_str(), W_OK) != 0) throw file_error("write", path);
 }
 
 /// Refuses an output that would take the place of an input.

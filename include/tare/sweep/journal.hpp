@@ -16,14 +16,13 @@
 #include <string_view>
 #include <utility>
 
-#include <tare/io/file.hpp>
+#include <tare/io/destination.hpp>
 #include <tare/io/schema.hpp>
 #include <tare/support/process.hpp>
 #include <tare/support/stopwatch.hpp>
 
 namespace tare::detail {
 
-inline constexpr std::string_view journal_suffix = ".journal";
 inline constexpr std::string_view journal_opening = R"({"journal":1,"context":)";
 
 /// Empty if not even the first line was completed. A torn line is passed over.
@@ -52,20 +51,15 @@ inline std::optional<results> read_journal(const std::string& path) {
   return run;
 }
 
-/// The journal beside an output. While it is open, no other run can write that output.
+/// The journal beside an output. While it is open, no other run can open it, on any machine.
 class journal {
  public:
   static std::string beside(const std::string& output) {
-    return io::detail::resolved(output).string() + std::string(journal_suffix);
+    return io::detail::resolved(output).string() + std::string(io::journal_suffix);
   }
 
   explicit journal(const std::string& output) : path_(beside(output)) {
-    // A run that was killed just now may take a moment to let go.
-    constexpr double patience = 0.25;
-    constexpr useconds_t pause = 10'000;
-    for (const stopwatch clock; !lock(); usleep(pause)) {
-      if (clock.elapsed() > patience) throw input_error("another run is writing '" + output + "'");
-    }
+    io::wait_for_lock(output, [this] { return lock(); });
   }
   journal(const journal&) = delete;
   journal& operator=(const journal&) = delete;
