@@ -1,5 +1,6 @@
 #pragma once
 
+#include <csignal>
 #include <exception>
 #include <span>
 #include <string>
@@ -14,6 +15,7 @@
 #include <tare/cli/report.hpp>
 #include <tare/cli/run.hpp>
 #include <tare/cli/values.hpp>
+#include <tare/support/signal_guard.hpp>
 #include <tare/version.hpp>
 
 namespace tare::cli {
@@ -34,6 +36,9 @@ inline void dispatch(CLI::App& app, const std::vector<std::string>& arguments) {
 /// The whole command line. `arguments` starts with the program's name. Returns the exit status.
 inline int main(std::vector<std::string> arguments) {
   invocation call{std::move(arguments)};
+  // A write past `ulimit -f` then fails like any other. Were the signal ignored instead, a profiled
+  // program would inherit that.
+  const detail::signal_guard size_limit({SIGXFSZ}, [](int, siginfo_t*, void*) {});
   try {
     CLI::App app("Benchmarks CUDA workloads under memory policies, and checks every answer.",
                  call.arguments.front());

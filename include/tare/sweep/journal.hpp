@@ -69,12 +69,18 @@ class journal {
 
   [[nodiscard]] const std::string& path() const { return path_; }
 
-  /// Replaces what the journal holds.
+  /// Replaces what the journal holds. If that fails it holds nothing, since a part of `so_far`
+  /// would hide the results file that has it all.
   void start(const results& so_far) {
     std::string lines = context_line(so_far.context);
     for (const auto& result : so_far.cases) lines += case_line(result);
-    if (ftruncate(file_.get(), 0) != 0) throw io::file_error("write", path_);
-    write(lines);
+    clear();
+    try {
+      write(lines);
+    } catch (const input_error&) {
+      clear();
+      throw;
+    }
   }
 
   /// Goes on after what the journal holds, which may end in a torn line.
@@ -113,6 +119,10 @@ class journal {
     struct stat named{};
     return fstat(file_.get(), &held) == 0 && stat(path_.c_str(), &named) == 0 &&
            held.st_ino == named.st_ino;
+  }
+
+  void clear() const {
+    if (ftruncate(file_.get(), 0) != 0) throw io::file_error("write", path_);
   }
 
   void write(const std::string& lines) const {
