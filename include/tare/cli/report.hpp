@@ -5,6 +5,7 @@
 
 #include <tare/cli/formats.hpp>
 #include <tare/io/destination.hpp>
+#include <tare/io/gpu_times.hpp>
 
 namespace tare::cli {
 
@@ -27,7 +28,9 @@ inline void add_report_command(CLI::App& app) {
     const format chosen = format_named(asked->format);
     io::require_apart(asked->output, asked->file);
     const io::destination output(asked->output);
-    output.write(chosen.content(io::read_results(asked->file)));
+    const results run = io::read_results(asked->file);
+    io::require_may_replace(asked->output, run);
+    output.write(chosen.content(run));
   });
 }
 

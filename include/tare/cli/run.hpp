@@ -14,6 +14,7 @@
 #include <tare/cli/outputs.hpp>
 #include <tare/cli/progress.hpp>
 #include <tare/cli/run_options.hpp>
+#include <tare/io/gpu_times.hpp>
 #include <tare/sweep/in_process.hpp>
 #include <tare/sweep/ledger.hpp>
 #include <tare/sweep/worker.hpp>
@@ -95,6 +96,7 @@ class sweep {
     const detail::device_choice& devices = asked_.sweep.devices;
     const detail::site here = workers_ ? workers_->meet() : detail::open_site(devices.first());
     devices.require_found(here, devices.first());
+    if (here.gpus == 0) protect_gpu_times(here.absence);
     run_context context = here.context;
     if (fall_back_to_host(asked_, here)) {
       context.fallback = here.absence;
@@ -111,6 +113,18 @@ class sweep {
                      .shard = asked_.shard,
                      .options = asked_.pass_options};
     return context;
+  }
+
+  /// With no GPU, only a run that asked for the CPU alone may replace the times of a GPU.
+  void protect_gpu_times(const std::string& absence) const {
+    bool wanted_gpu = asked_.selection.memory.empty();
+    for (std::size_t index = 0; index < cases_.size(); ++index) {
+      wanted_gpu = wanted_gpu || !cases_.memory(index).on_host;
+    }
+    if (!wanted_gpu) return;
+    for (const auto& each : outputs_.files) {
+      io::require_no_gpu_times(each.place.path(), "this run has " + absence);
+    }
   }
 
   void measure(detail::case_queue& queue) {

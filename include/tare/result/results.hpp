@@ -63,6 +63,14 @@ struct results {
   std::vector<case_result> cases;
 };
 
+/// Whether any case is ok under a policy other than `host`.
+inline bool timed_a_gpu(const results& run) {
+  for (const auto& result : run.cases) {
+    if (result.status == status::ok && result.memory != "host") return true;
+  }
+  return false;
+}
+
 /// The GPU that a case ran on, or null.
 inline const device_info* device_of(const results& run, const case_result& result) {
   for (const auto& device : run.context.devices) {

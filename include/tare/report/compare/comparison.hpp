@@ -122,12 +122,6 @@ inline void compare_case(const case_in_run& before, const case_in_run& after, co
   }
 }
 
-inline bool timed_a_gpu(const results& run) {
-  return std::ranges::any_of(run.cases, [](const case_result& result) {
-    return result.status == status::ok && result.memory != "host";
-  });
-}
-
 }  // namespace detail
 
 /// Cases that a run holds more than once are matched in order.
@@ -135,8 +129,8 @@ inline comparison compare(const results& before, const results& after,
                           const compare_options& options) {
   comparison found{
       .options = options,
-      .gpu_before = detail::timed_a_gpu(before),
-      .gpu_after = detail::timed_a_gpu(after),
+      .gpu_before = timed_a_gpu(before),
+      .gpu_after = timed_a_gpu(after),
       .fell_back = !before.context.fallback.empty() || !after.context.fallback.empty()};
   std::unordered_map<std::string, std::vector<std::size_t>> unmatched;
   for (std::size_t at = after.cases.size(); at-- > 0;) {
