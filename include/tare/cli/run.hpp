@@ -93,6 +93,7 @@ class sweep {
   /// Finds the devices, and with them the cases.
   run_context settle() {
     const std::string program = detail::program_digest();  // while the workers start
+    const std::vector<library_build> linked = libraries_.take_new();
     const detail::device_choice& devices = asked_.sweep.devices;
     const detail::site here = workers_ ? workers_->meet() : detail::open_site(devices.first());
     devices.require_found(here, devices.first());
@@ -111,7 +112,8 @@ class sweep {
                      .selection = detail::selection_digest(cases_),
                      .cases = cases_.size(),
                      .shard = asked_.shard,
-                     .options = asked_.pass_options};
+                     .options = asked_.pass_options,
+                     .libraries = linked};
     return context;
   }
 
@@ -135,6 +137,7 @@ class sweep {
             [&](std::size_t index) {
               bar.show(finished_.size() - resumed, case_name(cases_.named(index)));
             },
+        .loaded = [&](const std::vector<library_build>& builds) { finished_.note(builds); },
         .finished = [&](std::size_t index,
                         case_result result) { finished_.add(index, std::move(result)); },
         .trouble =
@@ -145,7 +148,7 @@ class sweep {
     if (workers_) {
       workers_->run(queue, asked_.timer, events);
     } else {
-      detail::run_in_process(queue, timer_, asked_.request.settings, events);
+      detail::run_in_process(queue, timer_, asked_.request.settings, libraries_, events);
     }
   }
 
@@ -189,6 +192,7 @@ class sweep {
   detail::plan cases_ = detail::select(detail::registered(), asked_.selection);
   output_list outputs_ = outputs_of(asked_);
   detail::ledger finished_{journalled_output(outputs_), asked_.json, asked_.sweep.resume};
+  detail::library_watch libraries_;
   std::optional<detail::worker_pool> workers_;
 };
 

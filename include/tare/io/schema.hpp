@@ -165,13 +165,19 @@ inline constexpr auto fields<shard_choice> =
     std::tuple{field{"index", &shard_choice::index}, field{"count", &shard_choice::count}};
 
 template <>
+inline constexpr auto fields<library_build> =
+    std::tuple{field{"name", &library_build::name}, field{"digest", &library_build::digest},
+               field{"host", &library_build::host}};
+
+template <>
 inline constexpr auto fields<sweep_identity> =
     std::tuple{field{"program", &sweep_identity::program},
                field{"selection", &sweep_identity::selection},
                field{"cases", &sweep_identity::cases},
                field{"shard", &sweep_identity::shard},
                field{"shard_cases", &sweep_identity::shard_cases},
-               field{"options", &sweep_identity::options}};
+               field{"options", &sweep_identity::options},
+               field{"libraries", &sweep_identity::libraries}};
 
 template <>
 inline constexpr auto fields<run_context> = std::tuple{

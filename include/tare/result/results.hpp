@@ -21,6 +21,21 @@ inline std::string to_text(const shard_choice& shard) {
   return std::to_string(shard.index) + "/" + std::to_string(shard.count);
 }
 
+/// One build of a shared library that a run had loaded.
+struct library_build {
+  std::string name;  ///< the file's name if the program links it, or else its whole path
+  std::string digest;
+  std::string host;  ///< for a library of the system, the machine that has this build; or empty
+
+  /// Whether it was opened with `dlopen`, so that `name` is its path.
+  [[nodiscard]] bool opened() const { return name.starts_with('/'); }
+  /// Whether the two are one library, in the same build or not.
+  [[nodiscard]] bool same_library(const library_build& other) const {
+    return name == other.name && host == other.host;
+  }
+  bool operator==(const library_build&) const = default;
+};
+
 /// What tells whether two runs belong to one sweep, and whether they cover it.
 struct sweep_identity {
   std::string program;    ///< a digest of the executable
@@ -29,7 +44,20 @@ struct sweep_identity {
   shard_choice shard;
   std::size_t shard_cases = 0;
   std::vector<std::string> options;  ///< those that add passes, such as `--tree`
+  std::vector<library_build> libraries;
 };
+
+/// Adds the builds that `list` does not hold yet. Returns whether there were any.
+inline bool add_libraries(std::vector<library_build>& list,
+                          const std::vector<library_build>& libraries) {
+  const std::size_t before = list.size();
+  for (const auto& library : libraries) {
+    bool listed = false;
+    for (const auto& known : list) listed = listed || known == library;
+    if (!listed) list.push_back(library);
+  }
+  return list.size() > before;
+}
 
 /// Where, when and how a run was made.
 struct run_context {

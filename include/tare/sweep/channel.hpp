@@ -37,6 +37,7 @@ inline constexpr double beat_interval = 0.05;
 /// The first letter of a worker's line.
 enum class message : char {
   greeting = 'g',     ///< its `site`
+  libraries = 'b',    ///< those that it has loaded since it last said
   step = 's',         ///< the name of the step that the case is in
   result = 'r',       ///< the case
   last_result = 'l',  ///< the case, after which the worker's GPU is of no more use to it

@@ -3,47 +3,18 @@
 // Whether two runs measured the same things in the same way.
 
 #include <algorithm>
-#include <array>
-#include <charconv>
-#include <cstdint>
-#include <fstream>
-#include <functional>
+#include <cstddef>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include <tare/io/schema.hpp>
 #include <tare/registry/selection.hpp>
 #include <tare/support/process.hpp>
+#include <tare/sweep/digest.hpp>
 
 namespace tare::detail {
 
-/// Tells accidents apart; it is no defence against forgery.
-class digest {
- public:
-  void add(std::string_view part) {
-    constexpr std::uint64_t odd = 0x9e3779b97f4a7c15;
-    state_ = state_ * odd + std::hash<std::string_view>{}(part);
-  }
-
-  [[nodiscard]] std::string text() const {
-    std::array<char, 16> digits{};
-    return {digits.data(), std::to_chars(digits.begin(), digits.end(), state_, 16).ptr};
-  }
-
- private:
-  std::uint64_t state_ = 0;
-};
-
-inline std::string program_digest() {
-  std::ifstream file(own_executable, std::ios::binary);
-  std::vector<char> block(std::size_t{1} << 16U);
-  digest sum;
-  while (file.read(block.data(), std::ssize(block)).gcount() > 0) {
-    sum.add({block.data(), static_cast<std::size_t>(file.gcount())});
-  }
-  return sum.text();
-}
+inline std::string program_digest() { return file_digest(own_executable); }
 
 inline std::string selection_digest(const plan& cases) {
   digest sum;
@@ -74,6 +45,30 @@ inline std::vector<std::string> setting_differences(const run_context& first,
   return found;
 }
 
+/// `a different build of NAME`, for each library that both lists have in different builds.
+inline std::vector<std::string> rebuilt_libraries(const std::vector<library_build>& first,
+                                                  const std::vector<library_build>& second) {
+  std::vector<std::string> found;
+  for (const auto& ours : first) {
+    const auto differs = [&](const library_build& theirs) {
+      return ours.same_library(theirs) && ours.digest != theirs.digest;
+    };
+    if (std::ranges::any_of(second, differs)) found.push_back("a different build of " + ours.name);
+  }
+  return found;
+}
+
+/// The libraries that the program started with, apart from the system's. `LD_PRELOAD` and
+/// `LD_LIBRARY_PATH` can change them for one executable.
+inline std::string own_libraries(const sweep_identity& sweep) {
+  std::vector<std::string> names;
+  for (const auto& each : sweep.libraries) {
+    if (each.host.empty() && !each.opened()) names.push_back(each.name);
+  }
+  std::ranges::sort(names);
+  return text::join(names, " ");
+}
+
 /// Why the sweep that began as `first` cannot go on as `second`. Another card of a model that it
 /// has used will do.
 inline std::vector<std::string> resume_obstacles(const run_context& first,
@@ -81,6 +76,11 @@ inline std::vector<std::string> resume_obstacles(const run_context& first,
   std::vector<std::string> found = setting_differences(first, second);
   if (first.sweep.program != second.sweep.program) {
     found.emplace_back("a different program (another executable, or another build of it)");
+  } else {
+    const auto rebuilt = rebuilt_libraries(first.sweep.libraries, second.sweep.libraries);
+    found.insert(found.end(), rebuilt.begin(), rebuilt.end());
+    note_difference(found, "the libraries", own_libraries(first.sweep),
+                    own_libraries(second.sweep));
   }
   if (first.sweep.selection != second.sweep.selection) {
     found.push_back("a different selection (of " + std::to_string(first.sweep.cases) + " cases)");

@@ -16,6 +16,7 @@
 
 #include <tare/support/process.hpp>
 #include <tare/sweep/case_runner.hpp>
+#include <tare/sweep/libraries.hpp>
 #include <tare/sweep/queue.hpp>
 
 namespace tare::detail {
@@ -73,7 +74,7 @@ class exit_trap {
 
 /// Throws if a case leaves the GPU unusable for those after it.
 inline void run_in_process(case_queue& queue, const timer_request& timer, const settings& asked,
-                           const sweep_events& events) {
+                           library_watch& libraries, const sweep_events& events) {
   const diverted_output diverted;
   case_runner runner(queue.cases(), timer, asked);
   std::string running;
@@ -83,7 +84,9 @@ inline void run_in_process(case_queue& queue, const timer_request& timer, const 
       if (runner.spent()) fail("after that failure only a new process can use the GPU");
       events.started(index);
       running = case_name(queue.cases().named(index));
-      events.finished(index, runner.run(index, [](std::string_view) {}));
+      case_result result = runner.run(index, [](std::string_view) {});
+      events.loaded(libraries.take_new());
+      events.finished(index, std::move(result));
     }
   }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-// The journal of a sweep holds one JSON object a line: a context wherever a run starts or resumes,
-// and a case whenever one finishes.
+// The journal of a sweep holds one JSON object a line: a context wherever a run starts or resumes
+// or has loaded another library, and a case whenever one finishes.
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -43,6 +43,7 @@ inline std::optional<results> read_journal(const std::string& path) {
       const auto context = io::read<run_context>(entry.at("context"));
       if (!run) run = results{.context = context};
       add_devices(run->context, context.devices);
+      add_libraries(run->context.sweep.libraries, context.sweep.libraries);
     }
   } catch (const std::exception& why) {
     throw input_error("'" + path + "' is not a tare journal: " + why.what());

@@ -6,10 +6,12 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <tare/io/results_file.hpp>
 #include <tare/sweep/identity.hpp>
 #include <tare/sweep/journal.hpp>
+#include <tare/sweep/libraries.hpp>
 #include <tare/sweep/queue.hpp>
 
 namespace tare::detail {
@@ -39,9 +41,10 @@ class ledger {
   }
 
   /// Takes over the earlier cases, and strikes them from the queue.
-  void open(const run_context& context, case_queue& queue) {
+  void open(run_context context, case_queue& queue) {
     run_.context = context;
     if (earlier_) {
+      add_libraries(context.sweep.libraries, opened_builds_now(earlier_->context.sweep.libraries));
       if (const auto found = resume_obstacles(earlier_->context, context); !found.empty()) {
         throw input_error("cannot resume: '" + source_ + "' was made with " +
                           text::join(found, "; "));
@@ -53,12 +56,23 @@ class ledger {
     }
     if (!journal_ || queue.size() == 0) return;
     add_devices(run_.context, context.devices);
+    add_libraries(run_.context.sweep.libraries, context.sweep.libraries);
     if (earlier_ && source_ == journal_->path()) {
       journal_->resume(context);
     } else {
       journal_->start(run_);
     }
     earlier_.reset();
+  }
+
+  /// Records what the cases from now on run with. Throws if earlier ones ran with another build.
+  void note(const std::vector<library_build>& libraries) {
+    if (const auto found = rebuilt_libraries(run_.context.sweep.libraries, libraries);
+        !found.empty()) {
+      fail("a new worker has " + text::join(found, "; "));
+    }
+    if (add_libraries(run_.context.sweep.libraries, libraries) && journal_)
+      journal_->resume(run_.context);
   }
 
   void add(std::size_t index, case_result result) {

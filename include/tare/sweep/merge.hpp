@@ -69,6 +69,21 @@ inline std::string missing_cases(const std::vector<const named_results*>& parts)
          " cases are missing: " + text::join(causes, "; ");
 }
 
+/// Refuses parts of one sweep, by one executable, between which a library was rebuilt.
+inline void require_one_build(const std::vector<named_results>& parts) {
+  std::map<std::pair<std::string, std::string>, std::vector<library_build>> sweeps;
+  for (const auto& [file, run] : parts) {
+    const sweep_identity& own = run.context.sweep;
+    if (own.program.empty() || own.selection.empty()) continue;
+    auto& others = sweeps[{own.program, own.selection}];
+    if (const auto found = rebuilt_libraries(own.libraries, others); !found.empty()) {
+      throw input_error("cannot merge: unlike the parts of its sweep before it, '" + file +
+                        "' was made with " + text::join(found, "; "));
+    }
+    add_libraries(others, own.libraries);
+  }
+}
+
 /// The first file's context, with every device, less what the files do not share.
 inline merged_results merge_contexts(const std::vector<named_results>& parts) {
   const named_results& first = parts.front();
@@ -87,9 +102,15 @@ inline merged_results merge_contexts(const std::vector<named_results>& parts) {
     if (own.study != context.study) context.study.clear();
     if (own.build_type == "Debug") context.build_type = own.build_type;
     if (own.sweep.selection != context.sweep.selection) {
-      context.sweep = {.program = context.sweep.program, .options = context.sweep.options};
+      context.sweep = {.program = context.sweep.program,
+                       .options = context.sweep.options,
+                       .libraries = context.sweep.libraries};
     }
-    if (own.sweep.program != context.sweep.program && merged.warnings.empty()) {
+    const bool same_program =
+        own.sweep.program == context.sweep.program &&
+        rebuilt_libraries(own.sweep.libraries, context.sweep.libraries).empty();
+    add_libraries(context.sweep.libraries, own.sweep.libraries);
+    if (!same_program && merged.warnings.empty()) {
       merged.warnings.push_back("'" + first.file + "' and '" + file +
                                 "' were made by different programs");
       context.sweep.program.clear();
@@ -106,6 +127,7 @@ inline merged_results merge_contexts(const std::vector<named_results>& parts) {
 /// Selections keep the order of their first files, and cases their order in the selection. Of a
 /// case that comes twice the first is kept, unless only the later one is ok.
 inline merged_results merge(std::vector<named_results> parts) {
+  require_one_build(parts);
   merged_results merged = merge_contexts(parts);
   std::map<std::string, std::size_t> ranks;
   std::vector<std::vector<const named_results*>> selections;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <tare/registry/plan.hpp>
+#include <tare/result/results.hpp>
 #include <tare/sweep/shard.hpp>
 
 namespace tare::detail {
@@ -58,6 +59,8 @@ class case_queue {
 /// What the runner of a queue tells its caller. An exception from any of them ends the run.
 struct sweep_events {
   std::function<void(std::size_t)> started;
+  /// The libraries that the process which runs cases has newly loaded, told before their results.
+  std::function<void(const std::vector<library_build>&)> loaded;
   std::function<void(std::size_t, case_result)> finished;
   std::function<void(const std::string&)> trouble;  ///< a worker was lost, or this process ends
 };

@@ -16,6 +16,7 @@
 #include <tare/support/stopwatch.hpp>
 #include <tare/sweep/case_runner.hpp>
 #include <tare/sweep/channel.hpp>
+#include <tare/sweep/libraries.hpp>
 
 namespace tare::detail {
 
@@ -32,7 +33,8 @@ class worker {
   }
 
   /// Opens the worker's device, and tells the parent what it found.
-  site greet() const {
+  site greet() {
+    report_libraries();
     site here = open_site(device_);
     parent_.send(message::greeting, io::dump(io::write(here)));
     return here;
@@ -47,10 +49,12 @@ class worker {
       stopwatch since_beat;
       const case_result result = runner.run(std::stoull(*order), [&](std::string_view now) {
         if (now == step && since_beat.elapsed() < beat_interval) return;
+        if (now != step) report_libraries();  // the case may not live to give a result
         parent_.send(message::step, step = now);
         since_beat.lap();
       });
       static_cast<void>(std::fflush(stdout));
+      report_libraries();
       parent_.send(runner.spent() ? message::last_result : message::result,
                    io::dump(io::write_case(result)));
     }
@@ -66,8 +70,14 @@ class worker {
     static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ));
   }
 
+  void report_libraries() {
+    const auto loaded = libraries_.take_new();
+    if (!loaded.empty()) parent_.send(message::libraries, io::dump(io::write(loaded)));
+  }
+
   channel parent_;  // the socket stays open until the process ends: that is how the parent knows
   std::optional<int> device_;
+  library_watch libraries_;
 };
 
 }  // namespace tare::detail

@@ -55,6 +55,8 @@ class worker_handle {
   }
 
   std::optional<case_result> take_result() { return std::exchange(result_, std::nullopt); }
+  /// Those that it has loaded since the last call.
+  std::vector<library_build> take_libraries() { return std::exchange(loaded_, {}); }
 
   /// Takes in what a `poll` of `watch()` found, `waited` seconds after the last.
   void update(const pollfd& polled, double waited) {
@@ -124,6 +126,9 @@ class worker_handle {
   void read(message kind, const std::string& content) {
     switch (kind) {
       case message::step: step_ = content; return;
+      case message::libraries:
+        add_libraries(loaded_, io::read<std::vector<library_build>>(io::json::parse(content)));
+        return;
       case message::greeting:
         greeting_ = io::read<site>(io::json::parse(content));
         busy_ = false;
@@ -145,6 +150,7 @@ class worker_handle {
   process child_;
   std::optional<site> greeting_;
   std::optional<case_result> result_;
+  std::vector<library_build> loaded_;
   std::string fault_;
   std::string step_{start_up};
   bool busy_ = true;

@@ -138,6 +138,7 @@ class worker_pool {
       close(place, work);
       return;
     }
+    work.events.loaded(staff.take_libraries());
     if (!place.cases.empty() && (result || lost)) {
       const std::size_t index = place.cases.front();
       place.cases.pop_front();
