@@ -1,10 +1,11 @@
 """tare compare, and its exit status."""
 
+import json
 import random
 import re
 import unittest
 
-from runs import MARKUP, ProgramTest, case, run_of, stopped
+from runs import EXAMPLES, HERE, MARKUP, ProgramTest, case, run_of, stopped
 
 
 class Compare(ProgramTest):
@@ -88,6 +89,33 @@ class Compare(ProgramTest):
         self.assertRegex(text, r"c .* only in the new run")
         self.compare(old, new, "--strict", status=1)
         self.compare([case("a")], new, "--strict", status=0)
+
+    def test_cases_that_vanish_from_a_saved_run_fail(self):
+        for path in EXAMPLES / "modes.json", HERE / "format_1.json":
+            old, new = (json.loads(path.read_text()) for _ in range(2))
+            del new["cases"][1:]
+            new["context"].pop("sweep", None)
+            self.assertIn(f"{len(old['cases']) - 1} vanished", self.compare(old, new, status=1))
+
+    def test_studies_and_sizes_are_part_of_the_selection(self):
+        def run(command, study, *cases):
+            return run_of(*cases, command=["tare", *command.split()], study=study)
+        kept, large, other = case(), case(axes={"n": 4096, "type": "float"}), case("other")
+        for old, new, lost, status in (
+                (("", "modes"), ("run --study modes", "modes"), other, 1),
+                (("", "modes"), ("", "sort"), other, 1),
+                (("", "modes"), ("-w .", ""), other, 1),
+                (("-w .", ""), ("-w .", ""), kept, 0),
+                (("", "modes"), ("--size medium", "modes"), other, 1),
+                (("-w .", ""), ("-w . --size medium", ""), large, 1),
+                (("", "modes"), ("--size medium", "modes"), large, 0),
+                (("", "modes"), ("-w saxpy", ""), large, 0),
+                (("", "modes"), ("--study modes -w saxpy", "modes"), other, 0),
+                (("", "modes"), ("--study threads", "threads"), other, 0),
+                (("", ""), ("-a n=1Ki,4Ki -a type=float,int", ""), large, 0),
+                (("", ""), ("-w (", ""), other, 0)):
+            with self.subTest(old=old, new=new):
+                self.compare(run(*old, kept, lost), run(*new, kept), status=status)
 
     def test_cases_match_by_name_policy_and_axes(self):
         self.compare([case(axes={"n": 1000000, "m": 2})], [case(axes={"m": 2.0, "n": 1e6})],

@@ -7,6 +7,7 @@
 #include <string>
 
 #include <tare/cli/command.hpp>
+#include <tare/cli/expected_cases.hpp>
 #include <tare/cli/measure_options.hpp>
 #include <tare/cli/report.hpp>
 #include <tare/io/destination.hpp>
@@ -25,7 +26,7 @@ struct compare_request {
   std::string output{io::standard_output};
 };
 
-/// Seven tables of this many rows fit in a comment on GitHub, which takes 65,536 characters.
+/// Eight tables of this many rows fit in a comment on GitHub, which takes 65,536 characters.
 inline constexpr std::size_t most_markdown_rows = 40;
 
 inline int compare(const compare_request& asked) {
@@ -36,7 +37,8 @@ inline int compare(const compare_request& asked) {
   const results before = io::read_results(asked.old_file);
   const results after = reading.get();
 
-  const report::comparison found = report::compare(before, after, asked.options);
+  const report::comparison found =
+      report::compare(before, after, asked.options, expected_cases(before, after));
   if (!found.overlaps()) {
     const auto describe = [](const results& run) {
       return report::tally(run) + (run.cases.empty() ? "" : ", from " + case_name(run.cases[0]));
@@ -77,7 +79,8 @@ inline void add_compare_command(CLI::App& app, invocation& call) {
                     });
   add_output_option(command, asked->output);
   command.footer(
-      "Exits 1 on a slowdown, a broken case or a fallback to the CPU, and 2 if nothing overlaps.");
+      "Exits 1 on a slowdown, a broken or vanished case or a fallback to the CPU, and 2 if nothing "
+      "overlaps.");
   command.callback([asked, &call] { call.status = compare(*asked); });
 }
 

@@ -180,6 +180,10 @@ inline constexpr auto fields<sweep_identity> =
                field{"libraries", &sweep_identity::libraries}};
 
 template <>
+inline constexpr auto fields<run_origin> =
+    std::tuple{field{"command", &run_origin::command}, field{"study", &run_origin::study}};
+
+template <>
 inline constexpr auto fields<run_context> = std::tuple{
     field{"date", &run_context::date},         field{"host", &run_context::host},
     field{"command", &run_context::command},   field{"devices", &run_context::devices},
@@ -187,7 +191,7 @@ inline constexpr auto fields<run_context> = std::tuple{
     field{"driver", &run_context::driver},     field{"toolkit", &run_context::toolkit},
     field{"tare", &run_context::tare},         field{"build_type", &run_context::build_type},
     field{"timer", &run_context::timer},       field{"settings", &run_context::settings},
-    field{"sweep", &run_context::sweep}};
+    field{"sweep", &run_context::sweep},       field{"joined", &run_context::joined}};
 
 /// A case as a results file holds it. The names of its tuning axes stand beside `axes`.
 inline json write_case(const case_result& result) {

@@ -59,6 +59,12 @@ inline bool add_libraries(std::vector<library_build>& list,
   return list.size() > before;
 }
 
+/// What says which cases a run asked for.
+struct run_origin {
+  std::vector<std::string> command;
+  std::string study;  ///< the one that ran, named or not
+};
+
 /// Where, when and how a run was made.
 struct run_context {
   std::string date;
@@ -74,7 +80,14 @@ struct run_context {
   std::string timer;  ///< as asked for; empty when tare chose
   tare::settings settings;
   sweep_identity sweep;
+  std::vector<run_origin> joined;  ///< one for each selection, if several were merged
 };
+
+/// The run's own origin, or those of the selections that were merged into it.
+inline std::vector<run_origin> origins_of(const run_context& context) {
+  if (context.joined.empty()) return {run_origin{context.command, context.study}};
+  return context.joined;
+}
 
 /// Adds the devices that `context` does not list yet.
 inline void add_devices(run_context& context, const std::vector<device_info>& devices) {

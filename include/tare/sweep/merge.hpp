@@ -84,11 +84,25 @@ inline void require_one_build(const std::vector<named_results>& parts) {
   }
 }
 
+/// The origin of each selection among the files; nothing if they are all of one.
+inline std::vector<run_origin> joined_origins(const std::vector<named_results>& parts) {
+  std::vector<run_origin> origins;
+  std::set<std::string> selections;
+  for (const auto& [file, run] : parts) {
+    const std::string& selection = run.context.sweep.selection;
+    if (!selections.insert(selection).second && !selection.empty()) continue;
+    for (auto& origin : origins_of(run.context)) origins.push_back(std::move(origin));
+  }
+  if (origins.size() == 1) origins.clear();
+  return origins;
+}
+
 /// The first file's context, with every device, less what the files do not share.
 inline merged_results merge_contexts(const std::vector<named_results>& parts) {
   const named_results& first = parts.front();
   merged_results merged{{first.run.context}};
   run_context& context = merged.run.context;
+  context.joined = joined_origins(parts);
   context.sweep.shard = {};
   context.sweep.shard_cases = context.sweep.cases;
   for (const auto& [file, run] : parts) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -47,10 +48,11 @@ struct listed_case {
 struct comparison {
   compare_options options;
   std::vector<compared_time> times{};
-  std::vector<listed_case> broken{};   ///< newly failed, or were ok and are skipped or unverified
-  std::vector<listed_case> missing{};  ///< the old run has them, or one of their times, alone
-  std::vector<listed_case> added{};    ///< were not in the old run, or were not ok there
-  bool gpu_before = false;             ///< the old run timed something on a GPU
+  std::vector<listed_case> broken{};    ///< newly failed, or were ok and are skipped or unverified
+  std::vector<listed_case> vanished{};  ///< the new run asked for them, and lacks them
+  std::vector<listed_case> missing{};   ///< others, or times, that the old run has alone
+  std::vector<listed_case> added{};     ///< were not in the old run, or were not ok there
+  bool gpu_before = false;              ///< the old run timed something on a GPU
   bool gpu_after = false;
   bool fell_back = false;  ///< either run found no GPU, and timed the CPU in its place
 
@@ -69,7 +71,8 @@ struct comparison {
   }
 
   [[nodiscard]] bool passes() const {
-    return overlaps() && !fell_back && broken.empty() && count(stats::verdict::slower) == 0 &&
+    return overlaps() && !fell_back && broken.empty() && vanished.empty() &&
+           count(stats::verdict::slower) == 0 &&
            (!options.strict || (missing.empty() && count(stats::verdict::cannot_tell) == 0));
   }
 };
@@ -124,9 +127,11 @@ inline void compare_case(const case_in_run& before, const case_in_run& after, co
 
 }  // namespace detail
 
-/// Cases that a run holds more than once are matched in order.
+/// Cases that a run holds more than once are matched in order. `expected` says of an old case
+/// whether the new run asked for it too.
 inline comparison compare(const results& before, const results& after,
-                          const compare_options& options) {
+                          const compare_options& options,
+                          const std::function<bool(const case_result&)>& expected) {
   comparison found{
       .options = options,
       .gpu_before = timed_a_gpu(before),
@@ -138,11 +143,13 @@ inline comparison compare(const results& before, const results& after,
   }
   std::vector<bool> matched(after.cases.size());
   for (const auto& old : before.cases) {
-    auto& places = unmatched[detail::match_key(old)];
-    if (places.empty()) {
-      found.missing.push_back({&old, "only in the old run"});
+    const auto entry = unmatched.find(detail::match_key(old));
+    if (entry == unmatched.end() || entry->second.empty()) {
+      auto& list = entry == unmatched.end() && expected(old) ? found.vanished : found.missing;
+      list.push_back({&old, "only in the old run"});
       continue;
     }
+    auto& places = entry->second;
     detail::compare_case({&before, &old}, {&after, &after.cases[places.back()]}, found);
     matched[places.back()] = true;
     places.pop_back();

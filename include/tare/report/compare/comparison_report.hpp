@@ -55,6 +55,7 @@ inline std::string outcome_text(const comparison& found) {
   };
   using enum stats::verdict;
   add(found.broken.size(), "broken");
+  add(found.vanished.size(), "vanished");
   for (const auto verdict : {slower, faster, cannot_tell, same}) {
     add(found.count(verdict), name_of(verdict));
   }
@@ -133,6 +134,7 @@ inline document comparison_report(const comparison& found, const run_context& be
   };
   const bool lenient = !found.options.strict;
   add(detail::listed_table(found.broken, "Broken"), false);
+  add(detail::listed_table(found.vanished, "Vanished from the selection"), false);
   add(detail::time_table(found, stats::verdict::slower, "Slower"), false);
   add(detail::time_table(found, stats::verdict::faster, "Faster"), false);
   add(detail::time_table(found, stats::verdict::cannot_tell, "Cannot tell"), lenient);
