@@ -20,7 +20,9 @@ inline bool shows_gpu(std::string_view heading, std::string_view line) {
   if (heading.starts_with("workload,memory,timer,")) return has(",ok,") && !has(",host,wall,");
   if (heading.starts_with("device,kernel,invocations,")) return line != heading;
   if (heading.starts_with("group,,")) {
-    return !heading.starts_with("group,,host") && (has(",gpu_kernel,0") || has(",gpu_kernel,1"));
+    const bool first_has_time =
+        has(",gpu_kernel,") && !has(",gpu_kernel,,") && !line.ends_with("gpu_kernel,");
+    return first_has_time && !heading.starts_with("group,,host");
   }
   if (heading.starts_with(R"({"context": {"date":)")) return has(R"("gpu":")");
   if (heading.starts_with(R"({"displayTimeUnit":)")) return has(R"("args":{"name":"GPU )");

@@ -65,23 +65,21 @@ class journal {
   journal(const journal&) = delete;
   journal& operator=(const journal&) = delete;
   ~journal() {
-    if (file_ && lseek(file_.get(), 0, SEEK_END) == 0) remove();
+    if (file_ && empty()) remove();
   }
 
   [[nodiscard]] const std::string& path() const { return path_; }
+  /// An empty journal is removed when it is closed.
+  [[nodiscard]] bool empty() const { return lseek(file_.get(), 0, SEEK_END) == 0; }
 
-  /// Replaces what the journal holds. If that fails it holds nothing, since a part of `so_far`
-  /// would hide the results file that has it all.
+  /// Replaces what the journal holds.
   void start(const results& so_far) {
     std::string lines = context_line(so_far.context);
     for (const auto& result : so_far.cases) lines += case_line(result);
     clear();
-    try {
-      write(lines);
-    } catch (const input_error&) {
-      clear();
-      throw;
-    }
+    worth_keeping_ = false;
+    write(lines);
+    worth_keeping_ = !so_far.cases.empty();
   }
 
   /// Goes on after what the journal holds, which may end in a torn line.
@@ -92,6 +90,7 @@ class journal {
   void append(const case_result& result) {
     constexpr double sync_interval = 2;
     write(case_line(result));
+    worth_keeping_ = true;
     if (since_sync_.elapsed() < sync_interval) return;
     if (fdatasync(file_.get()) != 0) throw io::file_error("write", path_);
     since_sync_.lap();
@@ -126,13 +125,19 @@ class journal {
     if (ftruncate(file_.get(), 0) != 0) throw io::file_error("write", path_);
   }
 
+  /// A journal that fails before it has a case of its own is emptied. It would be litter, and would
+  /// hide from `--resume` the results file that it was started from.
   void write(const std::string& lines) const {
-    if (!io::write_all(file_.get(), lines)) throw io::file_error("write", path_);
+    if (io::write_all(file_.get(), lines)) return;
+    const int cause = errno;
+    if (!worth_keeping_) clear();
+    throw io::file_error("write", path_, cause);
   }
 
   std::string path_;
   descriptor file_;
   stopwatch since_sync_;
+  bool worth_keeping_ = true;
 };
 
 }  // namespace tare::detail

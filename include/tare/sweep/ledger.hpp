@@ -83,8 +83,10 @@ class ledger {
 
   [[nodiscard]] std::size_t size() const { return run_.cases.size(); }
 
-  /// Empty if there is no journal.
-  [[nodiscard]] std::string journal_path() const { return journal_ ? journal_->path() : ""; }
+  /// Empty if there is no journal, or nothing in it.
+  [[nodiscard]] std::string journal_path() const {
+    return journal_ && !journal_->empty() ? journal_->path() : "";
+  }
 
   /// In the order of the selection, whichever worker finished first.
   const results& in_order() {

@@ -22,9 +22,9 @@ namespace tare::detail {
 
 /// How the names start of the C and C++ runtimes, the driver and CUPTI. They are never recorded.
 inline constexpr auto platform_libraries = std::to_array<std::string_view>(
-    {"linux-vdso.", "ld-linux", "libc.", "libm.", "libdl.", "libpthread.", "librt.", "libnss_",
-     "libstdc++.", "libgcc_s.", "libcuda.", "libcudadebugger.", "libnvidia-", "libcupti.",
-     "libnvperf_"});
+    {"linux-vdso.", "ld-linux", "libc.", "libm.", "libdl.", "libpthread.", "librt.", "libutil.",
+     "libnss_", "libstdc++.", "libgcc_s.", "libcuda.", "libcudadebugger.", "libnvidia-",
+     "libcupti.", "libnvperf_"});
 
 /// How the paths start of the libraries that come with a machine, and differ between machines.
 inline constexpr auto system_folders = std::to_array<std::string_view>(
