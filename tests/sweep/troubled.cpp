@@ -1,8 +1,10 @@
 // A program on the stand-in runtime whose case `i == bad` misbehaves as `how` says.
 //
 // With TROUBLED_LOG set, each point appends `i pid` to that file when it is prepared. While a file
-// of that name plus `.lost` exists, a new process finds one GPU fewer.
+// of that name plus `.lost` exists, a new process finds one GPU fewer. Each point opens the library
+// that TROUBLED_OPENS names. The points whose `i` is TROUBLED_DROPS or more are not in the program.
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -15,6 +17,9 @@
 #include <tare/registry/registration.hpp>
 
 #include "stand_in/stand_in.hpp"
+
+/// From the shared library of subject.cpp.
+int subject_answer(int asked);
 
 namespace {
 
@@ -34,6 +39,10 @@ struct troubled {
   [[nodiscard]] bool does(const char* deed) const { return i == bad && how == deed; }
 
   void prepare() const {
+    if (const char* const library = std::getenv("TROUBLED_OPENS");
+        library != nullptr && dlopen(library, RTLD_NOW) == nullptr) {
+      tare::fail(dlerror());
+    }
     std::ofstream(log_path(), std::ios::app) << i << ' ' << getpid() << '\n';
     usleep(1000 * pause_ms);
     while (does("hang_early")) pause();
@@ -60,7 +69,7 @@ struct troubled {
       _exit(7);
     }
     while (does("hang")) pause();
-    answer[0] = i;
+    answer[0] = subject_answer(i);
   }
 };
 
@@ -76,7 +85,11 @@ const bool registered = [] {
       .axis("j", &troubled::j)
       .axis("bad", &troubled::bad)
       .axis("how", &troubled::how)
-      .axis("pause_ms", &troubled::pause_ms);
+      .axis("pause_ms", &troubled::pause_ms)
+      .where([](const troubled& point) {
+        const char* const first = std::getenv("TROUBLED_DROPS");
+        return first == nullptr || point.i < std::stoi(first);
+      });
   tare::detail::registered().studies.push_back(
       {.name = "brief", .parts = {{"troubled"}}, .precision = 0, .budget = 0.01});
   return true;
