@@ -5,7 +5,7 @@ configure_package_config_file(cmake/tare-config.cmake.in tare-config.cmake
   INSTALL_DESTINATION "${package_dir}"
   PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(tare-config-version.cmake
-  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
 install(DIRECTORY include/tare TYPE INCLUDE)
 install(FILES

@@ -22,7 +22,10 @@ struct row_sums {
   void prepare() const {
     if (block % 32 != 0) tare::skip("the kernel needs whole warps");
   }
-  auto buffers() const { return std::tuple{tare::in<int>(rows * cols), tare::out<int>(rows)}; }
+  /// By default integers span their type, and their sums would overflow.
+  auto buffers() const {
+    return std::tuple{tare::in<int>(rows * cols, tare::uniform(-1000, 1000)), tare::out<int>(rows)};
+  }
   tare::work work() const { return {.bytes = sizeof(int) * rows * (cols + 1)}; }
 
   void run(tare::launch launch, tare::span<const int> matrix, tare::span<int> sums) const {

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <cub/device/device_reduce.cuh>
-#include <limits>
 
 #include <tare/workload.cuh>
 
@@ -23,9 +22,8 @@ struct reduce : reduce_axes {
   }
 
   auto buffers() const {
-    // Partial sums of n values in [-1, 1) are about sqrt(n) in size. For integers, epsilon is 0.
-    const double rounding = 32 * std::sqrt(n) * std::numeric_limits<T>::epsilon();
-    return std::tuple{tare::in<T>(n), tare::out<T>(1).within({.absolute = rounding}),
+    // By default integers span their type, and their sum would overflow.
+    return std::tuple{tare::in<T>(n, tare::uniform(-1, 2)), tare::out<T>(1),
                       tare::scratch(storage_bytes)};
   }
   tare::work work() const { return {.bytes = n * sizeof(T)}; }

@@ -11,6 +11,10 @@ target_link_libraries(test_main PUBLIC doctest::doctest tare::tare)
 add_library(host_case STATIC support/host_case.cpp)
 target_link_libraries(host_case PUBLIC test_main)
 
+# The label `quick`: what to run after each edit, in under a minute.
+set(quick_tests core stand_in report profile cache gemm sedov command_line docs
+  report_reading report_formats report_compare headers_includes_run_one_way)
+
 # tare_command_test(NAME [GPU] [MANAGED] COMMAND ...)
 # A test with GPU is reported as skipped on a machine without one.
 function(tare_command_test name)
@@ -23,6 +27,9 @@ function(tare_command_test name)
   endif()
   if(arg_MANAGED)
     list(APPEND labels managed)
+  endif()
+  if(name IN_LIST quick_tests)
+    list(APPEND labels quick)
   endif()
   add_test(NAME ${name} COMMAND ${wrapper} ${arg_COMMAND})
   set_tests_properties(${name} PROPERTIES LABELS "${labels}" SKIP_RETURN_CODE 77 TIMEOUT 900)

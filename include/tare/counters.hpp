@@ -18,9 +18,11 @@ inline pass counters(std::string_view list) {
   count.require_known();
   return [count](const resident_case& subject, case_result& result) {
     thread_local std::string last_said;
+    const std::size_t earlier = result.reason.size();
     count(subject, result);
-    if (result.reason.empty() || result.reason == last_said) return;
-    last_said = result.reason;
+    const std::string added = text::split(result.reason.substr(earlier), '\n').back();
+    if (added.empty() || added == last_said) return;
+    last_said = added;
     static_cast<void>(std::fputs(("tare: " + last_said + "\n").c_str(), stderr));
   };
 }

@@ -66,7 +66,7 @@ class Counters(Case):
             ours = self.cases(*chosen, "--counters", "cache")[0]["counters"]
             lines = output("ncu", "--csv", "--print-units", "base", "--clock-control", "none",
                            "--cache-control", "none", "--metrics", ",".join(ours),
-                           "-k", "regex:stream_loads", "-s", "1", "-c", "1",
+                           "-k", "regex:stream_loads",
                            TARE, *chosen, "-t", "wall", "--in-process").splitlines()
             theirs = {row["Metric Name"]: float(row["Metric Value"].replace(",", ""))
                       for row in csv.DictReader(line for line in lines if line.startswith('"'))}

@@ -19,12 +19,7 @@ namespace {
 
 using detail::choose_memory;
 
-struct fresh_runtime {
-  fresh_runtime() { stand_in::reset(); }
-  fresh_runtime(const fresh_runtime&) = delete;
-  fresh_runtime& operator=(const fresh_runtime&) = delete;
-  ~fresh_runtime() { stand_in::reset(); }
-};
+using stand_in::fresh_runtime;
 
 /// For each run of the body, the share of its buffers' pages that were on the device before it.
 std::vector<double> residency(const detail::memory_choice& policy, const settings& asked) {
@@ -101,18 +96,18 @@ TEST_CASE_FIXTURE(fresh_runtime, "a case that does not fit is skipped before it 
 }
 
 TEST_CASE_FIXTURE(fresh_runtime, "pools and bounce buffers are made once") {
-  const auto more_for_three_cycles = [](const detail::memory_choice& policy) {
+  const auto more_for_two_more_cycles = [](const detail::memory_choice& policy) {
     stand_in::reset();
-    run_case(probe{}, policy, {.kernel = false, .life_cycle = false});
+    run_case(probe{}, policy, {.kernel = false, .budget = 1e-9});
     const stand_in::history before = std::exchange(stand_in::seen(), {});
     CHECK(run_case(probe{}, policy, three_life_cycles).phases->totals.size() == 3);
     return std::pair{stand_in::seen().device_allocations - before.device_allocations,
                      stand_in::seen().pinned_allocations - before.pinned_allocations};
   };
   // In each cycle the probe itself takes one scratch and one page-locked buffer.
-  CHECK(more_for_three_cycles(choose_memory<pooled>()) == std::pair{3UL, 3UL});
-  CHECK(more_for_three_cycles(choose_memory<bounce>()) == std::pair{12UL, 3UL});
-  CHECK(more_for_three_cycles(choose_memory<pinned>()) == std::pair{12UL, 12UL});
+  CHECK(more_for_two_more_cycles(choose_memory<pooled>()) == std::pair{2UL, 2UL});
+  CHECK(more_for_two_more_cycles(choose_memory<bounce>()) == std::pair{8UL, 2UL});
+  CHECK(more_for_two_more_cycles(choose_memory<pinned>()) == std::pair{8UL, 8UL});
 }
 
 TEST_CASE_FIXTURE(fresh_runtime, "nothing leaks and nothing wrong passes, whichever call fails") {

@@ -17,8 +17,9 @@ void gives_the_right_answer(const detail::memory_choice& policy) {
   for (const std::size_t n : {1U, 5000U, 2'400'001U}) {
     CAPTURE(n);
     const case_result result = run_case(probe{.n = n}, policy);
-    REQUIRE(result.reason == "");
-    CHECK(result.verified);
+    INFO(result.reason);
+    REQUIRE(result.status == status::ok);
+    CHECK(result.verified == !policy.on_host);
     CHECK(result.memory == policy.name);
     CHECK(result.kernel->median > 0);
     const auto add = [&](double sum, const auto& named) {
@@ -44,7 +45,9 @@ void shows_a_missing_element(const detail::memory_choice& policy) {
 void iterates(const detail::memory_choice& policy) {
   const case_result result =
       run_case(probe{}, policy, {.kernel = false, .budget = short_budget, .iterations = 4});
-  REQUIRE(result.reason == "");
+  INFO(result.reason);
+  REQUIRE(result.status == status::ok);
+  CHECK(result.verified == !policy.on_host);
   CHECK(!result.kernel);
   CHECK(result.phases->iterations == 4);
   CHECK(result.phases->first_iteration < result.phases->kernel);

@@ -1,4 +1,4 @@
-// The four steps of a measurement, on the stand-in runtime and its invented device time.
+// The steps of a measurement, on the stand-in runtime and its invented device time.
 
 #include <doctest/doctest.h>
 
@@ -35,7 +35,7 @@ struct sorter {
   }
   static void verify(changed<float> keys) {
     if (!std::is_sorted(keys.after.begin(), keys.after.end())) fail("not sorted");
-    if (std::is_sorted(keys.before.begin(), keys.before.end())) fail("nothing to sort");
+    if (keys.after[0] != std::ranges::min(keys.before)) fail("other keys");
   }
   static value_list values(changed<float> keys) {
     const auto count = static_cast<double>(keys.after.size());
@@ -123,6 +123,15 @@ TEST_CASE("every sample gets fresh input and an empty cache, outside its time") 
   }
 }
 
+TEST_CASE("every iteration of a life cycle gets fresh input") {
+  std::size_t stale = 0;
+  const auto result =
+      run_case(sorter{&stale}, standard_memory, {.kernel = false, .budget = 1e-9, .iterations = 5});
+  CHECK(result.verified);
+  CHECK(result.checked_runs == 3 + 5);
+  CHECK(stale == 0);
+}
+
 TEST_CASE("a warm cache is not emptied") {
   stand_in::reset();
   const auto result =
@@ -141,14 +150,14 @@ TEST_CASE("a low clock and a rate above the DRAM's peak stand beside the time") 
   stand_in::reset();
 }
 
-TEST_CASE("a body that synchronises is measured, ungated") {
+TEST_CASE("a body that synchronises is timed as its caller feels it") {
   const case_result result = run_case(body{[](cudaStream_t stream) {
     ten_microseconds(stream);
     check(cudaStreamSynchronize(stream));
   }});
   REQUIRE(result.reason == "");
   CHECK(!result.kernel->gated);
-  CHECK(mentions(to_text(result), "ungated"));
+  CHECK(result.timer == "wall");
   CHECK(mentions(to_text(result), "not verified"));
 }
 
@@ -227,7 +236,7 @@ TEST_CASE("two workloads of one name do not share an answer") {
   detail::session session;
   const auto sum_of = [&](detail::job& job) {
     const settings once{.life_cycle = false, .budget = 1e-9};
-    const auto result = detail::measure_case(session, {job, standard_memory, {}, once}, {});
+    const auto result = detail::measure_case(session, job, standard_memory, {{}, once}, {});
     return find_figure(result.values, "sum");
   };
   CHECK(sum_of(two) == 2);
@@ -236,7 +245,7 @@ TEST_CASE("two workloads of one name do not share an answer") {
 }
 
 TEST_CASE("under host, every run of the reference finds its outputs at zero") {
-  CHECK(run_case(adder<1>{}, detail::choose_memory<host>()).verified);
+  CHECK(run_case(adder<1>{}, detail::choose_memory<host>()).status == status::ok);
 }
 
 TEST_CASE("a workload is prepared once, and its inputs and answer serve every policy") {
@@ -244,7 +253,7 @@ TEST_CASE("a workload is prepared once, and its inputs and answer serve every po
   detail::job_of<copier> job({&seen}, compiled_code());
   detail::session session;
   for (const auto& policy : detail::choose_memories(policies<standard, pinned, bounce>{})) {
-    CHECK(detail::measure_case(session, {job, policy, {}, {.budget = 1e-9}}, {}).verified);
+    CHECK(detail::measure_case(session, job, policy, {{}, {.budget = 1e-9}}, {}).verified);
   }
   CHECK(std::vector{seen.prepared, seen.device_prepared, seen.generated, seen.referenced} ==
         std::vector{1, 1, 1, 1});

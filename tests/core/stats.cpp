@@ -54,9 +54,9 @@ TEST_CASE("under six samples there is a median and no interval") {
 }
 
 TEST_CASE("a trimmed mean leaves out both ends") {
-  CHECK(midmean(std::vector{4.}) == 4);
-  CHECK(midmean(std::vector{9., 1., 2.}) == 2);
-  CHECK(midmean(std::vector{100., 1., 2., 3., 4., 7., -50., 8.}) == 4);
+  CHECK(midmean(std::vector{4.}).mean == 4);
+  CHECK(midmean(std::vector{9., 1., 2.}).mean == 2);
+  CHECK(midmean(std::vector{100., 1., 2., 3., 4., 7., -50., 8.}).mean == 4);
 }
 
 TEST_CASE("the interval holds the true median 95% of the time, for skewed samples too") {
@@ -91,6 +91,50 @@ TEST_CASE("a short kernel stops at the timer's resolution") {
   const outcome ended =
       sample(usual, 50e-6, [&](double) { return ++taken % 2 == 0 ? 640e-9 : 672e-9; });
   CHECK(ended.reason == stop_reason::resolution);
+}
+
+TEST_CASE("no interval is narrower than a step of the timer") {
+  const estimate found = estimate_median(std::vector(50, 10.24e-6), 1.024e-6);
+  CHECK(*found.low < 9.3e-6);
+  CHECK(*found.high > 11.2e-6);
+}
+
+TEST_CASE("times in two clusters end the sampling, and the interval stays honest") {
+  for (const double slow_share : {0.3, 0.45, 0.5}) {
+    int held = 0;
+    for (unsigned seed = 0; seed < 40; ++seed) {
+      auto random = seeded(seed);
+      std::bernoulli_distribution is_slow(slow_share);
+      std::normal_distribution<double> noise(1, 0.02);
+      const auto draw = [&] { return (is_slow(random) ? 5.7e-6 : 4.7e-6) * noise(random); };
+      stopping_rule rule(usual);
+      double elapsed = 0;
+      while (!rule.add(std::vector{draw()}, elapsed += 60e-6)) {
+      }
+      CHECK(elapsed < 0.05);
+      const clusters two = rule.two_clusters().value();
+      CHECK(two.fast == doctest::Approx(4.7e-6).scale(0).epsilon(0.015));
+      CHECK(two.slow == doctest::Approx(5.7e-6).scale(0).epsilon(0.015));
+      std::vector<double> long_run(5001);
+      std::ranges::generate(long_run, draw);
+      const estimate found = rule.median_estimate();
+      held += *found.low <= median(long_run) && median(long_run) <= *found.high ? 1 : 0;
+    }
+    CHECK(held >= 36);
+  }
+}
+
+TEST_CASE("one cluster is not taken for two") {
+  auto random = seeded(3);
+  std::normal_distribution<double> bell(100, 5);
+  std::exponential_distribution<double> tail;
+  std::vector<double> samples(200);
+  std::ranges::generate(samples, [&] { return bell(random); });
+  CHECK(!find_clusters(samples, 0));
+  std::fill_n(samples.begin(), 8, 1000);  // a few that were held up
+  CHECK(!find_clusters(samples, 0));
+  std::ranges::generate(samples, [&] { return 100 + tail(random); });
+  CHECK(!find_clusters(samples, 0));
 }
 
 TEST_CASE("a noisy series ends with its budget") {

@@ -32,6 +32,24 @@ TEST_CASE("records go to samples by correlation id, in whatever order they arriv
   CHECK(samples[1].launches == 0);
 }
 
+TEST_CASE("a sample covers what its stream waits for, with or without a record") {
+  const auto traced = [](device_work::kind what, std::uint64_t start, std::uint64_t marked) {
+    return trace_samples({{gate, 1, 7, 0, 1000},
+                          {what, 2, 7, start, start + 4000},
+                          {mark, 3, 7, marked, marked + 500}})[0];
+  };
+  CHECK(traced(other, 2000, 7000).span == 4e-6);
+  CHECK(traced(device_work::kind::bus_copy, 9000, 22'000).span == 4e-6);
+  CHECK(traced(device_work::kind::pageable_copy, 2000, 7000).pageable);
+  for (const std::uint64_t start : {2000U, 996'000U}) {
+    const traced_sample with_callback = traced(other, start, 1'001'000);
+    CHECK(with_callback.unrecorded);
+    CHECK(with_callback.span == 1e-3);
+    CHECK(with_callback.busy == 4e-6);
+  }
+  CHECK(trace_samples({{gate, 1, 7, 0, 1000}, {mark, 3, 7, 1'001'000, 1'002'000}})[0].span == 1e-3);
+}
+
 TEST_CASE("work that another stream runs outside the gate and the mark strays") {
   const auto strays = [](std::uint64_t start, std::uint64_t end) {
     return trace_samples(

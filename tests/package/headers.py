@@ -14,8 +14,8 @@ CXX, NVCC, TOOLKIT = (sys.argv.pop(1) for _ in range(3))
 HEADERS = sorted(path.relative_to(INCLUDE) for path in INCLUDE.rglob("*.*"))
 
 # A folder includes only itself and those before it.
-LAYERS = ["support", "stats", "result", "report", "cuda", "cupti", "memory", "timer", "measure",
-          "profile", "registry", "io", "sweep", "cli"]
+LAYERS = ["support", "stats", "result", "report", "cuda", "cupti", "memory", "timer", "sampling",
+          "buffers", "measure", "profile", "registry", "io", "sweep", "cli"]
 
 
 def includes(header):

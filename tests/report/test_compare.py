@@ -32,6 +32,41 @@ class Compare(ProgramTest):
         self.compare([case()], [case(time=1.06e-4)], "--threshold", "5%", status=1)
         self.assert_refused([*self.arguments([case()], [case()]), "--threshold", "5"], "'5'")
 
+    def test_burst_goes_with_burst_and_sustained_with_sustained(self):
+        def limited(burst, sustained):
+            made = case(time=burst)
+            made["kernel"]["sustained"] = {"median": sustained, "reason": "power cap"}
+            return [made]
+        old = limited(1.37e-3, 1.6e-3)
+        self.compare(old, limited(1.37e-3, 1.63e-3), status=0)
+        self.assertRegex(self.compare(old, limited(1.37e-3, 1.8e-3), status=1),
+                         r"sustained time 1\.60 ms 1\.80 ms .* slower")
+        self.compare([case(time=1.37e-3)], old, "--strict", status=0)
+        self.assertIn("has no sustained time", self.compare(old, [case(time=1.37e-3)], status=0))
+
+    def test_times_in_two_clusters_are_compared_by_their_means(self):
+        def clustered(slow, factor=1):
+            samples = [factor * (45.2e-6 if at < slow else 43.6e-6) for at in range(128)]
+            made = case()
+            made["kernel"].update(
+                samples=samples, median=sorted(samples)[64], low=min(samples), high=max(samples),
+                stop="two clusters", clusters={"fast": min(samples), "slow": max(samples)})
+            return [made]
+        self.assertIn("kernel mean", self.compare(clustered(60), clustered(68), "--strict", status=0))
+        self.compare(clustered(68), clustered(60, 1.03), status=1)
+
+    def test_a_chain_of_short_launches_may_move_by_its_gaps(self):
+        def chain(time, launches):
+            made = case(time=time)
+            made["kernel"]["launches"] = launches
+            return [made]
+        self.compare(chain(44.3e-6, 20), chain(47.1e-6, 20), status=0)
+        self.compare(chain(44.3e-6, 20), chain(52e-6, 20), status=1)
+        self.compare(chain(44.3e-6, 1), chain(47.1e-6, 1), status=1)
+
+    def test_a_cpu_reference_that_was_once_called_verified_is_not_broken(self):
+        self.compare([case(memory="host")], [case(memory="host", verified=False)], status=0)
+
     def test_a_slower_life_cycle_fails(self):
         old, new = [case(cycle=0.1)], [case(cycle=0.15)]
         self.assertRegex(self.compare(old, new, status=1), r"life cycle 100 ms 150 ms .* slower")

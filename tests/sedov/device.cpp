@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <tare/measure/case_run.hpp>
+#include <tare/measure/workload_case.hpp>
 #include <tare/registry/selection.hpp>
 
 #include "sedov/figures.hpp"
@@ -28,11 +28,9 @@ std::vector<case_result> measure(const detail::plan& cases, const std::string& t
   detail::session session;
   std::vector<case_result> results;
   for (std::size_t index = 0; index < cases.size(); ++index) {
-    results.push_back(
-        detail::measure_case(session,
-                             {*cases.make_job(index), cases.memory(index),
-                              detail::select_timer(detail::registered(), timer), asked},
-                             cases.named(index)));
+    results.push_back(detail::measure_case(
+        session, *cases.make_job(index), cases.memory(index),
+        {detail::select_timer(detail::registered(), timer), asked}, cases.named(index)));
   }
   return results;
 }
@@ -48,20 +46,25 @@ void check_all_verified(const std::vector<case_result>& results) {
 std::vector<std::vector<std::byte>> final_states(const axis_list& axes, int runs) {
   const detail::plan cases = select(axes);
   const auto job = cases.make_job(0);
-  detail::gpu device(*job->traits().code.kernels);
-  const auto plans = job->prepare(&device.info());
+  detail::session session;
+  case_result result;
+  detail::device_executor on(session, *job->traits().code.kernels, result);
+  const auto plans = on.prepare(*job, cases.memory(0));
   detail::dataset data("", plans);
   const auto place = cases.memory(0).make();
-  const detail::placed_buffers buffers({*job, plans, data, *place, &device, false});
+  const detail::case_setup setup{*job, plans, data, on, false};
+  const detail::placed_buffers buffers(setup, *place, 0);
+  const std::vector<detail::buffer_use> uses(plans.size());
+  const detail::starting_state start(setup, buffers, uses);
   buffers.fill();
   buffers.to_device();
-  const auto body = buffers.bind();
+  const auto body = on.bind(*job, false, buffers.device());
   std::vector<std::vector<std::byte>> states(static_cast<std::size_t>(runs));
   for (auto& state : states) {
-    buffers.poison(false);
+    start.poison(false);
     body();
     buffers.to_host();
-    REQUIRE(data.check(*job, plans, buffers.host()));
+    CHECK_NOTHROW(data.check(*job, plans, buffers.host()));
     for (const std::size_t index : {3U, 4U}) {
       state.insert(state.end(), buffers.host()[index], buffers.host()[index] + plans[index].bytes);
     }

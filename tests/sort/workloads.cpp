@@ -50,8 +50,15 @@ TEST_CASE("the check accepts the reference, and refuses a sort that does nothing
       CHECK(objection_to(sort) == Contains("wrong answer in keys"));
       sort.run_reference();
       CHECK(sort.objection() == "");
+      CHECK(sort.blind_spot() == "");
     }
   }
+}
+
+TEST_CASE("a sort of sorted rows is not verified") {
+  host_case sort("bitonic_sort", {"rows=2", "row_size=100", "input=sorted"});
+  CHECK(sort.objection() == "");
+  CHECK(sort.blind_spot() == "verify passes outputs that were not touched");
 }
 
 TEST_CASE("rows that are in order but hold other keys or values are refused") {

@@ -1,10 +1,11 @@
-// Devices, errors and the service kernels.
+// Devices, their settings, and errors.
 
 #include <cstdlib>
-#include <cstring>
 #include <mutex>
 #include <string>
 #include <utility>
+
+#include <tare/cuda/profiler_range.hpp>
 
 #include "stand_in/state.hpp"
 
@@ -40,42 +41,6 @@ cudaError_t on_device(int index, const std::function<void()>& body) {
   });
 }
 
-using tare::detail::mailbox;
-
-// A gate runs only when the host waits for it, so one that is still closed has waited in vain.
-void gate(cudaStream_t stream, volatile mailbox* box, std::uint32_t ticket, double /*limit*/) {
-  launch(stream, [=] {
-    if (box->open_ticket < ticket) box->expired_ticket = ticket;
-  });
-}
-
-void nothing(cudaStream_t stream) {
-  launch(stream, [] {});
-}
-
-// These take long, so that a timer which includes one shows it.
-constexpr double chore = 1e-3;
-
-constexpr tare::detail::service_kernels kernels{
-    .gate = gate,
-    .mark = nothing,
-    .empty = nothing,
-    .measure_clock =
-        [](cudaStream_t stream, volatile mailbox* box) {
-          launch(stream, [=] { box->sm_clock_hz = device().sm_clock_hz; });
-        },
-    .read = [](cudaStream_t stream, const std::byte*,
-               std::size_t) { launch(stream, [] { ++seen().cache_flushes; }, chore); },
-    .copy =
-        [](cudaStream_t stream, std::byte* to, const std::byte* from, std::size_t bytes) {
-          launch(stream, [=] { std::memmove(to, from, bytes); }, chore);
-        },
-    .fill =
-        [](cudaStream_t stream, std::byte* to, unsigned char value, std::size_t bytes) {
-          launch(stream, [=] { std::memset(to, value, bytes); }, chore);
-        },
-};
-
 }  // namespace
 
 hardware& device() {
@@ -96,6 +61,7 @@ void reset() {
 }
 
 void launch(cudaStream_t stream, std::function<void()> body, double seconds) {
+  seen().profiled_launches += seen().profiling ? 1 : 0;
   call([&] { return enqueue(stream, std::move(body), seconds); });
 }
 
@@ -106,10 +72,6 @@ std::size_t live_objects() { return live_blocks() + live_handles(); }
 cudaError_t call(const std::function<cudaError_t()>& body) { return checked_call(body, false); }
 cudaError_t release_call(const std::function<cudaError_t()>& body) {
   return checked_call(body, true);
-}
-
-tare::detail::compiled_code compiled_code() {
-  return {.kernels = &kernels, .architecture = [] { return device().compiled_for; }};
 }
 
 }  // namespace stand_in
@@ -171,4 +133,32 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* stated, int index) {
 // Only the clocks are asked for. At 1 GHz, the bus above makes a peak of 1 TB/s.
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr /*clock*/, int index) {
   return on_device(index, [&] { *value = 1'000'000; });
+}
+
+cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
+  *value = limit == cudaLimitPersistingL2CacheSize ? device().persisting_l2_bytes : 0;
+  return cudaSuccess;
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  if (limit == cudaLimitPersistingL2CacheSize) device().persisting_l2_bytes = value;
+  return cudaSuccess;
+}
+
+cudaError_t cudaCtxResetPersistingL2Cache() {
+  device().l2_policy_set = false;
+  return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* /*preference*/) { return cudaSuccess; }
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return cudaSuccess; }
+
+cudaError_t cudaProfilerStart() {
+  stand_in::seen().profiling = true;
+  return cudaSuccess;
+}
+
+cudaError_t cudaProfilerStop() {
+  stand_in::seen().profiling = false;
+  return cudaSuccess;
 }

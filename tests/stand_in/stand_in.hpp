@@ -24,6 +24,13 @@ struct hardware {
   bool memory_pools = true;
   bool maps_host_memory = true;
   double sm_clock_hz = 1.5e9;
+  double clock_step = 0;  ///< of the events' timestamps, in seconds; 0 for none
+  std::size_t persisting_l2_bytes = 0;
+  bool l2_policy_set = false;  ///< a stream has an access window, or L2 holds persisting lines
+  /// The share of its clock that the card keeps across a sample. A kernel may lower it.
+  double clock_share = 1;
+  /// For so many readings more, the idle card's clock is a fifth down. A kernel may raise it.
+  int tired_readings = 0;
 };
 hardware& device();
 
@@ -33,12 +40,23 @@ struct history {
   std::size_t device_allocations = 0;  ///< a pool's growth included
   std::size_t pinned_allocations = 0;
   std::size_t cache_flushes = 0;
+  std::size_t bytes_written = 0;  ///< by the service kernels
+  bool profiling = false;         ///< between cudaProfilerStart and cudaProfilerStop
+  std::size_t profiled_launches = 0;
   std::size_t pages_faulted_to_device = 0;
   std::size_t pages_faulted_to_host = 0;
 };
 history& seen();
 
 void reset();
+
+/// A test fixture that finds the stand-in as new, and leaves it so.
+struct fresh_runtime {
+  fresh_runtime() { reset(); }
+  fresh_runtime(const fresh_runtime&) = delete;
+  fresh_runtime& operator=(const fresh_runtime&) = delete;
+  ~fresh_runtime() { reset(); }
+};
 
 /// Queues `body` as a kernel, which may touch device memory and takes `seconds` of device time.
 void launch(cudaStream_t stream, std::function<void()> body, double seconds = 1e-6);

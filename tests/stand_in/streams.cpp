@@ -1,6 +1,7 @@
 // Streams, events and graphs. Nothing runs until the host waits for it.
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <optional>
 #include <set>
@@ -153,7 +154,8 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     event->stream = stream;
     ++event->pending;
     const auto reach = [event] {
-      event->time = device_time;
+      const double step = device().clock_step;
+      event->time = step > 0 ? std::floor(device_time / step) * step : device_time;
       --event->pending;
     };
     return enqueue(stream, reach, 0);
@@ -182,6 +184,15 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*
     stream->captured.emplace();
     return cudaSuccess;
   });
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+  *status = stream->captured ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t /*to*/, cudaStream_t /*from*/) {
+  return cudaSuccess;
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {

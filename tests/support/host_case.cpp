@@ -2,7 +2,6 @@
 
 #include <exception>
 
-#include <tare/measure/placed_buffers.hpp>
 #include <tare/registry/selection.hpp>
 
 namespace tare::test {
@@ -24,12 +23,12 @@ host_case::host_case(const std::string& workload, const std::vector<std::string>
   for (std::size_t index = 0; index < plans_.size(); ++index) {
     const auto& plan = plans_[index];
     std::byte*& data = pointers_.emplace_back();
-    if (!detail::is_placed(plan)) continue;
+    if (!plan.is_placed()) continue;
     data = blocks_.emplace_back(pageable_memory(plan.bytes)).get();
     if (plan.is_input()) {
       detail::copy_bytes(data, data_.inputs()[index], plan.bytes);
     } else {
-      detail::fill_bytes(data, plan.poison, plan.bytes);
+      detail::write_on_host({data, plan.bytes, plan.poison[0]});
     }
   }
 }
@@ -44,9 +43,13 @@ void host_case::run_reference() {
 
 value_list host_case::values() { return job_->values(data_.inputs(), pointers_); }
 
+std::string host_case::blind_spot() { return data_.blind_spot(*job_, plans_, pointers_); }
+
 std::string host_case::objection() {
   try {
-    return data_.check(*job_, plans_, pointers_) ? "" : "the workload has no check";
+    data_.check(*job_, plans_, pointers_);
+    return job_->traits().has_reference || job_->traits().has_verify ? ""
+                                                                     : "the workload has no check";
   } catch (const std::exception& why) {
     return why.what();
   }

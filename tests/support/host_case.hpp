@@ -27,6 +27,8 @@ class host_case {
 
   /// Why the workload's check refuses the buffers as they are now; empty if it accepts them.
   [[nodiscard]] std::string objection();
+  /// Why accepting them shows nothing; empty if it does. Call it once they have been accepted.
+  [[nodiscard]] std::string blind_spot();
 
  private:
   std::unique_ptr<detail::job> job_;

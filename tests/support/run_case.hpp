@@ -1,9 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <utility>
 
-#include <tare/measure/case_run.hpp>
+#include <tare/measure/workload_case.hpp>
 #include <tare/memory/standard.hpp>
 
 namespace tare::test {
@@ -19,9 +20,10 @@ case_result run_case(W subject,
                      const detail::memory_choice& memory = detail::choose_memory<standard>(),
                      const settings& asked = {.budget = short_budget},
                      const detail::timer_request& timer = {}) {
-  detail::job_of<W> job(std::move(subject), compiled_code());
+  std::optional<detail::job_of<W>> job(std::in_place, std::move(subject), compiled_code());
   detail::session session;
-  return detail::measure_case(session, {job, memory, timer, asked}, {.workload = W::name});
+  return detail::measure_case(session, *job, memory, {timer, asked, {}, [&] { job.reset(); }},
+                              {.workload = W::name});
 }
 
 inline bool mentions(const std::string& text, const std::string& part) {

@@ -7,7 +7,7 @@ target_link_libraries(sweep_stray PRIVATE tare::main)
 
 set(python python3 -B)
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
-foreach(part faults resume shards outputs vanished)
+foreach(part faults resume shards outputs vanished independence)
   tare_command_test(sweep_${part} COMMAND ${python} "${here}/${part}.py" $<TARGET_FILE:sweep_troubled>)
 endforeach()
 tare_command_test(sweep_libraries COMMAND ${python} "${here}/libraries.py"

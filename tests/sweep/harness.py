@@ -86,6 +86,7 @@ class Sweep(unittest.TestCase):
     def only_failure(self, total):
         cases = self.cases()
         self.assertEqual([case["index"] for case in cases], list(range(total)))
-        others = [case for case in cases if case["status"] != "ok" or not case["verified"]]
+        others = [case for case in cases
+                  if case["status"] != "ok" or case["verified"] == (case["memory"] == "host")]
         self.assertEqual([case["status"] for case in others], ["failed"])
         return others[0]

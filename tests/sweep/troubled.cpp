@@ -11,6 +11,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <memory>
+#include <optional>
 #include <string>
 
 #include <tare/memory/standard.hpp>
@@ -35,10 +37,15 @@ struct troubled {
   int bad = -1;
   std::string how = "well";
   unsigned pause_ms = 0;
+  std::optional<int>
+      variant{};  ///< a tuning axis; under "waits", the variant 1 makes the host wait
+  std::shared_ptr<void> table{};
 
   [[nodiscard]] bool does(const char* deed) const { return i == bad && how == deed; }
 
-  void prepare() const {
+  void prepare() {
+    if (does("abort_at_end")) table.reset(this, [](void*) { std::abort(); });
+    if (does("free_twice")) table.reset(this, [](void* freed) { cudaFree(freed); });
     if (const char* const library = std::getenv("TROUBLED_OPENS");
         library != nullptr && dlopen(library, RTLD_NOW) == nullptr) {
       tare::fail(dlerror());
@@ -56,6 +63,7 @@ struct troubled {
       if (does("illegal") || does("lose_gpu")) stand_in::illegal_access();
       answer[0] = does("wrong") ? -1 : i;
     });
+    if (does("waits") && variant == 1) tare::check(cudaStreamSynchronize(launch.stream()));
   }
 
   void reference(tare::span<int> answer) const {
@@ -86,6 +94,8 @@ const bool registered = [] {
       .axis("bad", &troubled::bad)
       .axis("how", &troubled::how)
       .axis("pause_ms", &troubled::pause_ms)
+      .axis("variant", &troubled::variant)
+      .tuning()
       .where([](const troubled& point) {
         const char* const first = std::getenv("TROUBLED_DROPS");
         return first == nullptr || point.i < std::stoi(first);

@@ -30,6 +30,11 @@ inline bool is_first_of(const std::string& typed, const char* first, const char*
   throw input_error("'" + typed + "' is not " + first + " or " + second);
 }
 
+/// `0`, with or without a unit of time.
+inline bool is_zero_time(const std::string& typed) {
+  return typed == "0" || detail::with_unit(typed, detail::time_units) == 0;
+}
+
 inline void add_measure_options(CLI::App& command, settings& asked, std::string& timer) {
   CLI::App& group = *command.add_option_group("Measuring");
   group.add_option("-t,--timer", timer, "activity, event, graph or wall; by default tare chooses")
@@ -56,6 +61,14 @@ inline void add_measure_options(CLI::App& command, settings& asked, std::string&
                       const axis_value value = count.checked(parse_number(typed), typed);
                       asked.iterations = detail::from_axis_value<std::size_t>(value);
                     });
+  CLI::Option* const sustain =
+      add_parsed_option(group, "--sustain", "TIME|0",
+                        "Also time runs back to back for so long (1s at the power limit)",
+                        [&](const std::string& typed) {
+                          asked.sustain = is_zero_time(typed) ? 0 : parse_seconds(typed);
+                        });
+  group.add_flag("--once", asked.once, "One checked run of each case and no time, for a profiler")
+      ->excludes(sustain);
 }
 
 }  // namespace tare::cli

@@ -17,6 +17,7 @@
 #include <tare/io/gpu_times.hpp>
 #include <tare/sweep/in_process.hpp>
 #include <tare/sweep/ledger.hpp>
+#include <tare/sweep/shared_timer.hpp>
 #include <tare/sweep/worker.hpp>
 #include <tare/sweep/worker_pool.hpp>
 
@@ -38,8 +39,7 @@ inline void run_as_worker(run_options asked, detail::worker& self) {
   const auto& known = detail::registered();
   fall_back_to_host(asked, self.greet());
   const detail::plan cases = detail::select(known, asked.selection);
-  detail::case_runner runner(cases, detail::select_timer(known, asked.timer),
-                             asked.request.settings);
+  detail::case_runner runner(cases, asked.request.settings);
   self.serve(runner);
 }
 
@@ -82,7 +82,8 @@ class sweep {
     finished_.open(context, queue);
     if (finished_.size() > 0) say("resuming with " + progress_of(total) + " done");
     try {
-      measure(queue);
+      measure(queue, asked_.timer, &detail::ledger::add);
+      share_timers(queue);
     } catch (const std::exception& why) {
       return stop(why.what() + (", with " + progress_of(total)) + " done");
     }
@@ -129,26 +130,35 @@ class sweep {
     }
   }
 
-  void measure(detail::case_queue& queue) {
+  /// `keep` is what the ledger does with each result.
+  void measure(detail::case_queue& queue, const std::string& timer,
+               void (detail::ledger::*keep)(std::size_t, case_result)) {
     const progress_bar bar(queue.size());
-    const std::size_t resumed = finished_.size();
+    std::size_t done = 0;
     const detail::sweep_events events{
-        .started =
-            [&](std::size_t index) {
-              bar.show(finished_.size() - resumed, case_name(cases_.named(index)));
-            },
+        .started = [&](std::size_t index) { bar.show(done, case_name(cases_.named(index))); },
         .loaded = [&](const std::vector<library_build>& builds) { finished_.note(builds); },
-        .finished = [&](std::size_t index,
-                        case_result result) { finished_.add(index, std::move(result)); },
+        .finished =
+            [&](std::size_t index, case_result result) {
+              (finished_.*keep)(index, std::move(result));
+              ++done;
+            },
         .trouble =
             [&](const std::string& what) {
               bar.clear();
               say(what);
             }};
     if (workers_) {
-      workers_->run(queue, asked_.timer, events);
+      workers_->run(queue, timer, events);
     } else {
-      detail::run_in_process(queue, timer_, asked_.request.settings, libraries_, events);
+      detail::run_in_process(queue, timer, asked_.request.settings, libraries_, events);
+    }
+  }
+
+  void share_timers(detail::case_queue& queue) {
+    for (const auto& [timer, indices] : detail::cases_to_time_again(finished_.in_order())) {
+      for (const std::size_t index : indices) queue.put_back(index);
+      measure(queue, timer, &detail::ledger::replace);
     }
   }
 
@@ -188,7 +198,7 @@ class sweep {
 
   run_options asked_;
   std::vector<std::string> command_;
-  detail::timer_request timer_ = detail::select_timer(detail::registered(), asked_.timer);
+  detail::timer_request known_timer_ = detail::select_timer(detail::registered(), asked_.timer);
   detail::plan cases_ = detail::select(detail::registered(), asked_.selection);
   output_list outputs_ = outputs_of(asked_);
   detail::ledger finished_{journalled_output(outputs_), asked_.json, asked_.sweep.resume};

@@ -6,8 +6,8 @@
 
 #include <tare/cli/measure_options.hpp>
 #include <tare/registry/axis_text.hpp>
+#include <tare/support/nvidia_tool.hpp>
 #include <tare/sweep/context.hpp>
-#include <tare/sweep/in_process.hpp>
 
 namespace tare::cli {
 
@@ -19,14 +19,16 @@ struct sweep_options {
   bool in_process = false;
   bool resume = false;
 
-  /// Under NVIDIA's tools there are workers only for the options that need them.
+  /// Under NVIDIA's tools there are workers only for the options that need them. Not all
+  /// their versions follow a child, and a sound case can then take longer than any time limit.
   [[nodiscard]] bool use_workers() const {
     const bool several = devices.all || devices.listed.size() > 1;
     if (in_process && (timeout || several)) {
       throw input_error(std::string("--in-process cannot ") +
                         (timeout ? "keep a --timeout" : "use several --devices"));
     }
-    return timeout || several || !(in_process || detail::under_nvidia_tool());
+    const bool under_tool = detail::attached_tool() != detail::nvidia_tool::none;
+    return timeout || several || !(in_process || under_tool);
   }
 };
 

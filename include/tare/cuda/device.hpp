@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include <tare/cuda/check.hpp>
 #include <tare/cuda/owners.hpp>
@@ -42,24 +44,33 @@ inline std::string uuid_text(const cudaUUID_t& uuid) {
   return text;
 }
 
+/// One of a card's stated clocks. Asking takes over half a millisecond, so each is asked once.
+inline double stated_hertz(cudaDeviceAttr clock, int index, const std::string& uuid) {
+  thread_local std::vector<std::pair<std::string, double>> known;
+  const std::string key = uuid + " " + std::to_string(clock);
+  for (const auto& [name, hertz] : known) {
+    if (name == key) return hertz;
+  }
+  int kilohertz = 0;
+  check(cudaDeviceGetAttribute(&kilohertz, clock, index));
+  return known.emplace_back(key, 1e3 * kilohertz).second;
+}
+
 }  // namespace detail
 
 /// Reads a device's facts. It creates no context.
 inline device_info describe_device(int index) {
   cudaDeviceProp stated{};
   check(cudaGetDeviceProperties(&stated, index));
-  const auto hertz = [&](cudaDeviceAttr clock) {
-    int kilohertz = 0;
-    check(cudaDeviceGetAttribute(&kilohertz, clock, index));
-    return 1e3 * kilohertz;
-  };
+  const std::string uuid = detail::uuid_text(stated.uuid);
+  const auto hertz = [&](cudaDeviceAttr clock) { return detail::stated_hertz(clock, index, uuid); };
   const int capability = 10 * stated.major + stated.minor;
   const int fp32_lanes = capability <= 80 ? 64 : 128;
   const double sm_clock = hertz(cudaDevAttrClockRate);
   return {
       .index = index,
       .name = static_cast<const char*>(stated.name),
-      .uuid = detail::uuid_text(stated.uuid),
+      .uuid = uuid,
       .compute_capability = capability,
       .multiprocessors = stated.multiProcessorCount,
       .threads_per_multiprocessor = stated.maxThreadsPerMultiProcessor,

@@ -10,18 +10,31 @@
 
 namespace tare {
 
+namespace detail {
+
+/// Ends a capture that an exception left open on `stream`, if there is one.
+inline void abandon_capture(cudaStream_t stream) {
+  cudaStreamCaptureStatus state = cudaStreamCaptureStatusNone;
+  forget(cudaStreamIsCapturing(stream, &state));
+  if (state == cudaStreamCaptureStatusNone) return;
+  cudaGraph_t graph = nullptr;
+  forget(cudaStreamEndCapture(stream, &graph));
+  const graph_owner discarded(graph);
+}
+
+}  // namespace detail
+
 /// The work that `queue_work` puts on `stream`, as a graph. None of it runs.
 template <std::invocable Work>
 graph_owner capture(cudaStream_t stream, const Work& queue_work) {
   check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
-  cudaGraph_t graph = nullptr;
   try {
     queue_work();
   } catch (...) {
-    detail::forget(cudaStreamEndCapture(stream, &graph));
-    const graph_owner discarded(graph);
+    detail::abandon_capture(stream);
     throw;
   }
+  cudaGraph_t graph = nullptr;
   check(cudaStreamEndCapture(stream, &graph));
   return graph_owner(graph);
 }

@@ -14,7 +14,7 @@ namespace tare::cupti {
 
 /// A kernel, copy or memset, as the device timed it.
 struct device_work {
-  enum class kind : std::uint8_t { other, gate, mark };
+  enum class kind : std::uint8_t { other, gate, mark, bus_copy, pageable_copy };
 
   kind what = kind::other;
   std::uint32_t correlation = 0;  ///< rises with each CUDA call; that of the call which queued it
@@ -55,14 +55,28 @@ class work_recorder {
     return is(tare::detail::mark_kernel_name) ? device_work::kind::mark : device_work::kind::other;
   }
 
+  static device_work::kind kind_of_copy(const memcpy_record& copy) {
+    const auto either_is = [&](CUpti_ActivityMemoryKind side) {
+      return copy.srcKind == side || copy.dstKind == side;
+    };
+    if (either_is(CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE)) return device_work::kind::pageable_copy;
+    return copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOD ? device_work::kind::other
+                                                            : device_work::kind::bus_copy;
+  }
+
   void receive(const CUpti_Activity& activity) {
     switch (activity.kind) {
       case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:
         keep<kernel_record>(activity,
                             kind_of_kernel(reinterpret_cast<const kernel_record&>(activity).name));
         break;
-      case CUPTI_ACTIVITY_KIND_MEMCPY: keep<memcpy_record>(activity); break;
-      case CUPTI_ACTIVITY_KIND_MEMCPY2: keep<peer_memcpy_record>(activity); break;
+      case CUPTI_ACTIVITY_KIND_MEMCPY:
+        keep<memcpy_record>(activity,
+                            kind_of_copy(reinterpret_cast<const memcpy_record&>(activity)));
+        break;
+      case CUPTI_ACTIVITY_KIND_MEMCPY2:
+        keep<peer_memcpy_record>(activity, device_work::kind::bus_copy);
+        break;
       case CUPTI_ACTIVITY_KIND_MEMSET: keep<memset_record>(activity); break;
       default: break;
     }

@@ -19,7 +19,7 @@ struct codec<status> : codec_by_name<status::failed> {};
 template <>
 struct codec<cache_state> : codec_by_name<cache_state::warm> {};
 template <>
-struct codec<stats::stop_reason> : codec_by_name<stats::stop_reason::not_steady> {};
+struct codec<stats::stop_reason> : codec_by_name<stats::stop_reason::two_clusters> {};
 
 template <>
 struct codec<axis_value> {
@@ -75,6 +75,22 @@ struct codec<work> {
 };
 
 template <>
+inline constexpr auto fields<stats::clusters> =
+    std::tuple{field{"fast", &stats::clusters::fast}, field{"slow", &stats::clusters::slow},
+               field{"slow_share", &stats::clusters::slow_share}};
+
+template <>
+inline constexpr auto fields<sustained_time> =
+    std::tuple{field{"median", &sustained_time::median},
+               field{"low", &sustained_time::low},
+               field{"high", &sustained_time::high},
+               field{"duration", &sustained_time::duration},
+               field{"sm_clock_hz", &sustained_time::sm_clock_hz},
+               field{"watts", &sustained_time::watts},
+               field{"joules", &sustained_time::joules},
+               field{"reason", &sustained_time::reason}};
+
+template <>
 inline constexpr auto fields<kernel_time> =
     std::tuple{field{"median", &kernel_time::median},
                field{"low", &kernel_time::low},
@@ -87,6 +103,9 @@ inline constexpr auto fields<kernel_time> =
                field{"busy", &kernel_time::busy},
                field{"launches", &kernel_time::launches},
                field{"sm_clock_hz", &kernel_time::sm_clock_hz},
+               field{"clusters", &kernel_time::clusters},
+               field{"first_run", &kernel_time::first_run},
+               field{"sustained", &kernel_time::sustained},
                field{"samples", &kernel_time::samples}};
 
 template <>
@@ -120,6 +139,8 @@ inline constexpr auto fields<case_result> =
                field{"reason", &case_result::reason},
                field{"step", &case_result::step},
                field{"verified", &case_result::verified},
+               field{"worst_error", &case_result::worst_error},
+               field{"checked_runs", &case_result::checked_runs},
                field{"debug_build", &case_result::debug_build},
                field{"host", &case_result::host},
                field{"device", &case_result::device},
@@ -156,9 +177,10 @@ inline constexpr auto fields<device_info> = std::tuple{
 
 template <>
 inline constexpr auto fields<settings> =
-    std::tuple{field{"kernel", &settings::kernel}, field{"life_cycle", &settings::life_cycle},
-               field{"cache", &settings::cache},   field{"precision", &settings::precision},
-               field{"budget", &settings::budget}, field{"iterations", &settings::iterations}};
+    std::tuple{field{"kernel", &settings::kernel},   field{"life_cycle", &settings::life_cycle},
+               field{"cache", &settings::cache},     field{"precision", &settings::precision},
+               field{"budget", &settings::budget},   field{"iterations", &settings::iterations},
+               field{"sustain", &settings::sustain}, field{"once", &settings::once}};
 
 template <>
 inline constexpr auto fields<shard_choice> =

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <tare/measure/placed_buffers.hpp>
+#include <tare/measure/job.hpp>
 #include <tare/memory/policy.hpp>
 #include <tare/support/error.hpp>
 #include <tare/support/host_memory.hpp>
@@ -30,15 +30,15 @@ inline void require_support(const memory_choice& policy, const job_traits& trait
   }
 }
 
-/// The memory that a case's buffers take, with the copies from which they are restored.
+/// The memory that a case's buffers take, with the copies from which `inout` buffers are restored.
 inline footprint buffer_need(const memory_choice& policy, const std::vector<buffer_plan>& plans) {
   footprint total;
   for (const auto& plan : plans) {
-    const footprint placed = is_placed(plan) ? policy.need(plan.bytes) : footprint{};
+    const footprint placed = plan.is_placed() ? policy.need(plan.bytes) : footprint{};
     total.host += placed.host;
     total.device += placed.device;
-    if (!policy.on_host && (plan.role == role::inout || plan.role == role::scratch)) {
-      total.device += plan.bytes;
+    if (plan.role == role::inout || plan.role == role::scratch) {
+      (policy.on_host ? total.host : total.device) += plan.bytes;
     }
   }
   return total;

@@ -18,7 +18,7 @@
 #include <tare/cupti/counted_launch.hpp>
 #include <tare/cupti/counter_names.hpp>
 #include <tare/cupti/range_profiler.hpp>
-#include <tare/measure/resident_case.hpp>
+#include <tare/sampling/resident_case.hpp>
 #include <tare/support/demangle.hpp>
 
 namespace tare::detail {
@@ -86,7 +86,7 @@ class counter_source {
 
     const auto launches = count_launches(chip, names, body, traced);
     const bool all_counted = launches.size() == traced.kernels.size();
-    if (!all_counted) result.reason = why_not_all_counted(traced, launches.size());
+    if (!all_counted) add_reason(result, why_not_all_counted(traced, launches.size()));
     const bool only_kernels = all_counted && !traced.copies && !launches.empty();
     const std::vector<double> whole = only_kernels && launches.size() == 1
                                           ? launches.front().values
@@ -194,7 +194,7 @@ class counter_pass {
       if (!source_) source_ = counter_source::open();
       source_->count(asked_, subject, result);
     } catch (const cupti::error& why) {
-      result.reason = std::string("No counters were collected: ") + why.what() + ".";
+      add_reason(result, std::string("No counters were collected: ") + why.what() + ".");
     }
   }
 

@@ -29,6 +29,7 @@ struct job_traits {
   bool staged = false;
   bool has_reference = false;
   bool has_verify = false;
+  bool has_state = false;  ///< `set_up` returns something
   bool life_cycle = true;
   bool warm_cache = false;
   compiled_code code;
@@ -65,6 +66,7 @@ class job_of final : public job {
       : job({.staged = staged_workload<W>,
              .has_reference = declares_reference<W>,
              .has_verify = declares_verify<W>,
+             .has_state = !entry_points<W>::stateless,
              .life_cycle = !requires { requires !W::life_cycle; },
              .warm_cache = requires { requires W::warm_cache; },
              .code = code}),

@@ -1,74 +1,90 @@
 #pragma once
 
-// Step 4: from fresh allocations to freed memory, phase by phase.
+// From fresh allocations to freed memory, phase by phase.
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <cstddef>
+#include <optional>
 #include <vector>
 
-#include <tare/measure/kernel_time.hpp>
-#include <tare/measure/placed_buffers.hpp>
+#include <tare/measure/run_check.hpp>
 #include <tare/result/settings.hpp>
 #include <tare/support/stopwatch.hpp>
 
 namespace tare::detail {
 
-/// The clocks stand still while a life cycle is verified.
-inline life_cycle_time one_life_cycle(const case_setup& setup, std::size_t iterations,
-                                      bool verify) {
+/// What the life cycles of a case share.
+struct life_cycle_setup {
+  const case_setup& setup;
+  placement& place;
+  const std::vector<buffer_use>& uses;
+  run_check& runs;
+};
+
+/// The clocks stand still while buffers are poisoned, restored and checked. With `judge_on_host`,
+/// the outputs are checked as they arrive there, which checks the policy's transfers too.
+inline life_cycle_time one_life_cycle(const life_cycle_setup& given, std::size_t iterations,
+                                      bool judge_on_host) {
+  const case_setup& setup = given.setup;
   life_cycle_time time{.iterations = iterations};
-  double verifying = 0;
+  double paused = 0;
   const stopwatch wall;
   stopwatch phase;
+  const auto untimed = [&]<std::invocable Work>(const Work& work) {
+    work();
+    setup.on.wait();
+    paused += phase.lap();
+  };
   {
-    const placed_buffers buffers(setup);
+    const placed_buffers buffers(setup, given.place, 0);
     time.allocate = phase.lap();
     buffers.fill();
     time.fill = phase.lap();
     buffers.to_device();
     time.to_device = phase.lap();
-    if (verify) {
-      buffers.poison(true);
-      verifying += phase.lap();
-    }
-    const auto body = buffers.bind();
+    std::optional<starting_state> start(std::in_place, setup, buffers, given.uses);
+    untimed([&] { start->poison(true); });
+    const auto body = setup.on.bind(setup.subject, setup.async, buffers.device());
     time.allocate += phase.lap();
 
-    body();
-    setup.wait();
-    time.first_iteration = phase.lap();
-    for (std::size_t done = 1; done < iterations; ++done) body();
-    if (iterations > 1) setup.wait();
-    time.kernel = time.first_iteration + phase.lap();
+    if (iterations > 1) untimed([&] { start->keep_copies(), start->trim_copies(); });
+    for (std::size_t done = 0; done < iterations; ++done) {
+      if (done > 0) untimed([&] { given.runs.check(buffers, *start), start->restore(); });
+      body();
+      setup.on.wait();
+      time.kernel += phase.lap();
+      if (done == 0) time.first_iteration = time.kernel;
+    }
 
+    fingerprints outputs;
+    untimed([&] {
+      outputs = given.runs.examine(buffers, *start);
+      judge_on_host = judge_on_host || given.runs.needs_host(buffers, outputs);
+      start.reset();
+    });
     buffers.to_host();
     time.to_host = phase.lap();
-    if (verify) {
-      setup.data.check(setup.subject, setup.plans, buffers.host());
-      verifying += phase.lap();
-    }
+    if (judge_on_host) untimed([&] { given.runs.judge_on_host(buffers, outputs); });
   }
-  setup.wait();
+  setup.on.wait();
   time.free = phase.lap();
-  time.total = wall.elapsed() - verifying;
+  time.total = wall.elapsed() - paused;
   return time;
 }
 
-inline life_cycle_time time_life_cycle(const case_setup& setup, const settings& asked,
-                                       const heartbeat& beat) {
+/// Of up to three life cycles, the one with the median total.
+inline life_cycle_time median_life_cycle(const life_cycle_setup& given, const settings& asked,
+                                         const heartbeat& beat) {
   constexpr std::size_t most_cycles = 3;
-  // The reference is the answer of one run, so an iterated life cycle needs a single one beside it.
-  const bool iterated = asked.iterations > 1;
-  if (iterated) one_life_cycle(setup, 1, true);
-
   const stopwatch clock;
   std::array<life_cycle_time, most_cycles> cycles;
   std::vector<double> totals;
   while (totals.empty() ||
          (totals.size() < most_cycles && clock.elapsed() + totals.back() <= asked.budget)) {
     life_cycle_time& next = cycles.at(totals.size());
-    next = one_life_cycle(setup, asked.iterations, !iterated && totals.empty());
+    next = one_life_cycle(given, asked.iterations, totals.empty());
     totals.push_back(next.total);
     beat();
   }

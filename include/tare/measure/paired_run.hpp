@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include <tare/measure/case_run.hpp>
+#include <tare/measure/body_case.hpp>
 #include <tare/result/paired_result.hpp>
 #include <tare/stats/pairing.hpp>
 
@@ -26,14 +26,11 @@ struct variant {
 
 namespace detail {
 
-/// The most samples that are queued before a wait, and so the most variants.
-inline constexpr std::size_t largest_block = 64;
-
 /// How many rounds make a block: whole balanced sets of them, where a set takes a few milliseconds
 /// at most, and otherwise one.
 inline std::size_t rounds_in_block(std::size_t variants, double round_cost) {
   constexpr double block_time = 0.004;
-  const std::size_t most = largest_block / variants;
+  const std::size_t most = largest_batch / variants;
   const auto fitting =
       static_cast<std::size_t>(std::min(block_time / round_cost, static_cast<double>(most)));
   return std::max<std::size_t>(1, fitting - fitting % stats::balanced_rounds(variants));
@@ -41,16 +38,13 @@ inline std::size_t rounds_in_block(std::size_t variants, double round_cost) {
 
 class paired_run {
  public:
-  /// Runs each variant twice, as a case's first two steps do.
+  /// Inspects each variant, as a case's first steps do.
   paired_run(gpu& device, const std::vector<variant>& variants, const settings& asked)
       : device_(device), asked_(asked) {
     subjects_.reserve(variants.size());  // the samplers point into it
     for (const variant& each : variants) {
-      const auto restore = [&each, stream = device.stream()] {
-        if (each.reset) each.reset(stream);
-      };
-      subjects_.push_back({&device, restore,
-                           [&each, stream = device.stream()] { each.body(stream); }, asked.cache});
+      subjects_.push_back(
+          on_gpu(device, resident_body(each.body, each.reset, device.stream(), asked.cache)));
       try {
         probe(subjects_.back());
       } catch (const skipped_case&) {
@@ -64,8 +58,10 @@ class paired_run {
 
   paired_result measure(const timer_request& request) && {
     const timer_choice choice = timer_for(request, together_);
+    const double resolution = calibrate(device_, choice, asked_.cache).resolution;
+    rest(device_);
     const auto clock = choice.make();
-    stats::pairing pairs(found_.size(), {asked_.precision, choice.resolution, asked_.budget});
+    stats::pairing pairs(found_.size(), {asked_.precision, resolution, asked_.budget});
     std::optional<stats::stop_reason> stop;
     const stopwatch watch;
     while (!stop || found_.front().time.samples.empty()) {
@@ -78,12 +74,12 @@ class paired_run {
       found_[at].ratio = *ratio;
       found_[at].verdict = stats::judge(*ratio, asked_.precision);
       kernel_time& time = found_[at].time;
-      static_cast<stats::estimate&>(time) = stats::estimate_median(time.samples);
+      static_cast<stats::estimate&>(time) = stats::estimate_median(time.samples, resolution);
       time.stop = *stop;
       time.cache = asked_.cache;
       time.gated = samplers_[at].gated();
-      time.resolution = choice.resolution;
-      time.sm_clock_hz = stats::median(clocks_);
+      time.resolution = resolution;
+      time.sm_clock_hz = clocks_.hertz();
     }
     return {.timer = choice.name, .threshold = asked_.precision, .variants = std::move(found_)};
   }
@@ -91,10 +87,11 @@ class paired_run {
  private:
   void probe(const resident_case& subject) {
     body_facts facts = first_call(subject);
-    checked_run(subject, facts);
-    inspect_untraced(subject, facts);
-    samplers_.emplace_back(subject, facts);
+    inspect(subject, facts);
+    samplers_.emplace_back(subject, facts.gate_limit);
     round_cost_ += facts.sample_cost;
+    together_.blocks = together_.blocks || facts.blocks;
+    together_.unrecorded = together_.unrecorded || facts.unrecorded;
     together_.strays = together_.strays || facts.strays;
     together_.launches = together_.launches && facts.launches
                              ? std::max(together_.launches, facts.launches)
@@ -116,8 +113,8 @@ class paired_run {
       order.push_back(&samplers_[turns.back()]);
     }
     const stopwatch watch;
-    const auto readings = take_batch(device_, clock, order);
-    clocks_.push_back(device_.sm_clock_hz());
+    const auto readings = take_batch(clock, order);
+    clocks_.add(device_.read_clocks());
     round_ += rounds;
     round_cost_ = watch.elapsed() / static_cast<double>(rounds);
 
@@ -139,7 +136,7 @@ class paired_run {
   std::vector<sampler> samplers_;
   std::vector<variant_result> found_;
   body_facts together_{.launches = 0};  // the worst of any variant, for the choice of one timer
-  std::vector<double> clocks_;
+  clock_tally clocks_;
   std::size_t round_ = 0;
   double round_cost_ = 0;
 };
@@ -149,21 +146,25 @@ inline paired_result measure_in_turns(const service_kernels& kernels,
                                       const std::vector<variant>& variants,
                                       const timer_request& timer, const settings& asked) {
   validate(asked);
-  if (variants.size() < 2 || variants.size() > largest_block) {
-    throw input_error("a paired comparison takes from 2 to " + std::to_string(largest_block) +
+  if (variants.size() < 2 || variants.size() > largest_batch) {
+    throw input_error("a paired comparison takes from 2 to " + std::to_string(largest_batch) +
                       " variants, not " + std::to_string(variants.size()));
   }
   for (const variant& each : variants) {
     if (!each.body) throw input_error("the variant '" + each.name + "' has no body");
   }
-  try {
-    session shared;
-    return paired_run(shared.device(kernels), variants, asked).measure(timer);
-  } catch (const skipped_case& why) {
-    return {.status = status::skipped, .reason = why.what()};
-  } catch (const std::exception& why) {
-    return {.status = status::failed, .reason = why.what()};
-  }
+  session shared;
+  case_result outcome;
+  paired_result result;
+  std::optional<device_executor> on;
+  attempt(outcome, [&] {
+    if (const std::string tool = tool_that_spoils_times(); !tool.empty()) skip(tool);
+    on.emplace(shared, kernels, outcome);
+    result = paired_run(shared.device(kernels), variants, asked).measure(timer);
+  });
+  if (on) attempt(outcome, [&] { on->clean_up([] {}, true); });
+  if (outcome.status == status::ok) return result;
+  return {.status = outcome.status, .reason = outcome.reason};
 }
 
 }  // namespace detail

@@ -1,161 +1,119 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
-#include <functional>
 #include <vector>
 
-#include <tare/cuda/gpu.hpp>
 #include <tare/measure/dataset.hpp>
-#include <tare/measure/job.hpp>
+#include <tare/measure/executor.hpp>
 #include <tare/memory/policy.hpp>
 
 namespace tare::detail {
 
-/// A prepared case: all that its steps share. `device` is null under `host`.
+/// A prepared workload: all that its steps share.
 struct case_setup {
   job& subject;
   const std::vector<buffer_plan>& plans;
   dataset& data;
-  placement& place;
-  gpu* device;
+  executor& on;
   bool async;
 
-  [[nodiscard]] cudaStream_t stream() const {
-    return device != nullptr ? device->stream() : nullptr;
-  }
-  void wait() const {
-    if (device != nullptr) gpu::synchronize();
+  /// Calls `act(plan, index)` for each buffer that is not empty.
+  template <std::invocable<const buffer_plan&, std::size_t> Action>
+  void for_each_buffer(const Action& act) const {
+    for (std::size_t index = 0; index < plans.size(); ++index) {
+      if (plans[index].bytes > 0) act(plans[index], index);
+    }
   }
 };
 
-/// Whether the memory policy decides where a buffer lives.
-inline bool is_placed(const buffer_plan& plan) {
-  return plan.role != role::scratch && plan.bytes > 0;
+/// What a buffer takes with a guard band of `guard` bytes on each side.
+inline std::size_t with_guards(const buffer_plan& plan, std::size_t guard) {
+  return plan.bytes + 2 * guard;
 }
 
 /// One set of allocations for a case, and the moves that its data makes. Each move is complete when
-/// its function returns, unless the function says that it only queues it.
+/// its function returns. To the policy, a buffer's guard bands are part of it.
 class placed_buffers {
  public:
-  explicit placed_buffers(const case_setup& setup) : setup_(setup) {
-    for (const auto& plan : setup.plans) {
-      allocation& buffer = buffers_.emplace_back();
-      if (is_placed(plan)) {
-        buffer = setup.place.allocate(plan.bytes, setup.stream());
-      } else if (plan.bytes > 0 && setup.device != nullptr) {
-        buffer.device = device_memory(plan.bytes);
+  placed_buffers(const case_setup& setup, placement& place, std::size_t guard)
+      : setup_(setup),
+        place_(place),
+        guard_(guard),
+        blocks_(setup.plans.size()),
+        host_(blocks_.size()),
+        device_(blocks_.size()) {
+    setup.for_each_buffer([&](const buffer_plan& plan, std::size_t index) {
+      allocation& block = blocks_[index];
+      if (plan.is_placed()) {
+        block = place.allocate(with_guards(plan, guard), setup.on.stream());
+        host_[index] = block.host.get() + guard;
+      } else {
+        block.device = setup.on.allocate(with_guards(plan, guard));
       }
-      buffer.bytes = plan.bytes;
-      host_.push_back(buffer.host.get());
-      device_.push_back(buffer.device.get());
-    }
-    setup.wait();
+      block.bytes = with_guards(plan, guard);
+      device_[index] = block.device.get() + guard;
+    });
+    setup.on.wait();
   }
 
   placed_buffers(const placed_buffers&) = delete;
   placed_buffers& operator=(const placed_buffers&) = delete;
-  ~placed_buffers() {
-    // After an exception, queued work may still be using the memory.
-    if (setup_.device != nullptr) forget(cudaDeviceSynchronize());
-  }
+  /// After an exception, queued work may still be using the memory.
+  ~placed_buffers() { setup_.on.settle(); }
 
   [[nodiscard]] const pointers& host() const { return host_; }
+  /// The buffers as the body sees them.
+  [[nodiscard]] const pointers& device() const { return device_; }
+  [[nodiscard]] std::size_t guard() const { return guard_; }
+  /// Whether the host and the body see the same memory, which may move when either touches it.
+  [[nodiscard]] bool is_shared(std::size_t index) const { return host_[index] == device_[index]; }
 
-  /// The host writes the inputs and touches the output pages.
+  /// The host writes the inputs, and touches the output pages with a byte of their poison.
   void fill() const {
-    each([&](const buffer_plan& plan, std::size_t index) { fill_one(plan, index); });
+    for_each_placed([&](const buffer_plan& plan, std::size_t index) {
+      if (plan.is_input()) {
+        copy_bytes(host_[index], setup_.data.inputs()[index], plan.bytes);
+      } else {
+        fill_bytes(host_[index], static_cast<unsigned char>(plan.poison[0] >> 8U), plan.bytes);
+      }
+    });
   }
 
   void to_device() const {
-    each([&](const buffer_plan& plan, std::size_t index) {
+    for_each_placed([&](const buffer_plan& plan, std::size_t index) {
       if (plan.is_input()) {
-        setup_.place.to_device(buffers_[index], setup_.stream());
+        place_.to_device(blocks_[index], setup_.on.stream());
       } else {
-        setup_.place.claim(buffers_[index], setup_.stream());
+        place_.claim(blocks_[index], setup_.on.stream());
       }
     });
-    setup_.wait();
-  }
-
-  /// Runs the workload's set-up, and returns its body.
-  [[nodiscard]] std::function<void()> bind() const {
-    if (setup_.device == nullptr) return [this] { setup_.subject.reference(host_); };
-    auto body = setup_.subject.bind(setup_.device->launch(), setup_.async, device_);
-    setup_.wait();
-    return body;
+    setup_.on.wait();
   }
 
   /// Ends when the host has read every output page.
   void to_host() const {
-    each([&](const buffer_plan& plan, std::size_t index) {
-      if (plan.is_output()) setup_.place.to_host(buffers_[index], setup_.stream());
+    for_each_placed([&](const buffer_plan& plan, std::size_t index) {
+      if (plan.is_output()) place_.to_host(blocks_[index], setup_.on.stream());
     });
-    setup_.wait();
-    each([&](const buffer_plan& plan, std::size_t index) {
+    setup_.on.wait();
+    for_each_placed([&](const buffer_plan& plan, std::size_t index) {
       if (plan.is_output()) read_pages(host_[index], plan.bytes);
-    });
-  }
-
-  /// Poisons the outputs where kernels see them: fresh device memory may hold an earlier right
-  /// answer. With `copies_only`, memory that the host shares is left where it is.
-  void poison(bool copies_only) const {
-    if (setup_.device == nullptr) return;
-    each([&](const buffer_plan& plan, std::size_t index) {
-      if (plan.role != role::out || (copies_only && host_[index] == device_[index])) return;
-      setup_.device->kernels().fill(setup_.stream(), device_[index], plan.poison, plan.bytes);
-    });
-    setup_.wait();
-  }
-
-  /// Keeps a device copy of each `inout` buffer as it is now.
-  void keep_originals() {
-    if (setup_.device == nullptr) return;
-    originals_.resize(buffers_.size());
-    each([&](const buffer_plan& plan, std::size_t index) {
-      if (plan.role != role::inout) return;
-      originals_[index] = device_memory(plan.bytes);
-      copy_on_device(originals_[index].get(), device_[index], plan.bytes);
-    });
-    setup_.wait();
-  }
-
-  /// Queues the return of each `inout` buffer to its first values. Under `host` the outputs go back
-  /// to zero as well.
-  void restore() const {
-    each([&](const buffer_plan& plan, std::size_t index) {
-      if (setup_.device == nullptr && plan.is_output()) {
-        fill_one(plan, index);
-      } else if (plan.role == role::inout) {
-        copy_on_device(device_[index], originals_[index].get(), plan.bytes);
-      }
     });
   }
 
  private:
   template <std::invocable<const buffer_plan&, std::size_t> Action>
-  void each(const Action& act) const {
-    for (std::size_t index = 0; index < buffers_.size(); ++index) {
-      if (is_placed(setup_.plans[index])) act(setup_.plans[index], index);
-    }
+  void for_each_placed(const Action& act) const {
+    setup_.for_each_buffer([&](const buffer_plan& plan, std::size_t index) {
+      if (plan.is_placed()) act(plan, index);
+    });
   }
 
-  // A reference may count on outputs of zero. For a kernel they are poison.
-  void fill_one(const buffer_plan& plan, std::size_t index) const {
-    if (plan.is_input()) {
-      copy_bytes(host_[index], setup_.data.inputs()[index], plan.bytes);
-    } else {
-      fill_bytes(host_[index], setup_.device != nullptr ? plan.poison : 0, plan.bytes);
-    }
-  }
-
-  // By a kernel, which leaves managed pages on the device; cudaMemcpy promises no such thing.
-  void copy_on_device(std::byte* to, const std::byte* from, std::size_t bytes) const {
-    setup_.device->kernels().copy(setup_.stream(), to, from, bytes);
-  }
-
-  case_setup setup_;
-  std::vector<allocation> buffers_;
-  std::vector<memory> originals_;
+  const case_setup& setup_;
+  placement& place_;
+  std::size_t guard_;
+  std::vector<allocation> blocks_;
   pointers host_;
   pointers device_;
 };

@@ -3,13 +3,14 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
+#include <tare/cuda/context_state.hpp>
 #include <tare/cuda/gpu.hpp>
+#include <tare/cuda/profiler_range.hpp>
 #include <tare/cupti/library.hpp>
 #include <tare/measure/dataset.hpp>
-#include <tare/support/stopwatch.hpp>
+#include <tare/support/nvidia_tool.hpp>
 
 namespace tare::detail {
 
@@ -20,11 +21,17 @@ class session {
   gpu& device(const service_kernels& kernels) {
     if (gpu_) return *gpu_;
     if (const gpu_census found = count_gpus(); found.count == 0) skip(found.absence);
+    forget(cudaGetLastError());  // an error that the program left behind is not a case's
+    at_start_.emplace();
+    // It profiles from the start, and should see none of tare's own kernels.
+    if (attached_tool() == nvidia_tool::nsight_compute) forget(cudaProfilerStop());
     gpu& opened = gpu_.emplace(kernels);
     hold_cupti();
-    warm_up(opened);
     return opened;
   }
+
+  /// The context's settings when the device was opened.
+  [[nodiscard]] const context_state& at_start() const { return *at_start_; }
 
   [[nodiscard]] bool holds(const std::string& key) const { return data_ && data_->key() == key; }
   void drop_data() { data_.reset(); }
@@ -45,16 +52,7 @@ class session {
 #endif
   }
 
-  /// Once a process, so that the card has left its idle clocks.
-  static void warm_up(const gpu& device) {
-    constexpr double duration = 0.03;
-    thread_local int warm = -1;
-    if (std::exchange(warm, device.info().index) == device.info().index) return;
-    for (const stopwatch clock; clock.elapsed() < duration; gpu::synchronize()) {
-      for (int queued = 0; queued < 8; ++queued) device.measure_clock();
-    }
-  }
-
+  std::optional<context_state> at_start_;
   std::optional<gpu> gpu_;
   std::shared_ptr<void> cupti_;
   std::optional<dataset> data_;

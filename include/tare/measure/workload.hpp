@@ -11,7 +11,7 @@
 //   void run(launch, [State&,] spans...) const
 //   void reference(spans...) const            the same job on the CPU; no scratch
 //   void verify(outcomes...) const            a cheaper check, used in place of the reference
-//   tare::value_list values(outcomes...) const    figures to report, from the checked run
+//   tare::value_list values(outcomes...) const    figures to report, from the first run
 //   static constexpr bool life_cycle = false  leaves the life cycle out
 //   static constexpr bool warm_cache = true   always runs with a warm cache
 //
@@ -26,13 +26,14 @@
 #include <utility>
 #include <vector>
 
+#include <tare/buffers/buffer.hpp>
+#include <tare/buffers/buffer_plan.hpp>
 #include <tare/cuda/launch.hpp>
-#include <tare/measure/buffer.hpp>
 #include <tare/measure/optional_members.hpp>
 
 namespace tare {
 
-/// An `inout` buffer on the host, before and after the checked run.
+/// An `inout` buffer on the host, before and after a run.
 template <element T>
 struct changed {
   span<const T> before;

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include <tare/profile/call_role.hpp>
+#include <tare/cupti/call_role.hpp>
 #include <tare/profile/event.hpp>
 #include <tare/profile/kernel_name.hpp>
 #include <tare/result/profile.hpp>

@@ -6,7 +6,7 @@
 #include <string>
 
 #include <tare/cupti/activity.hpp>
-#include <tare/profile/call_role.hpp>
+#include <tare/cupti/call_role.hpp>
 #include <tare/profile/sender.hpp>
 
 namespace tare::profiling {

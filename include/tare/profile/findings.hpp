@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include <tare/profile/call_role.hpp>
+#include <tare/cupti/call_role.hpp>
 #include <tare/result/profile.hpp>
 #include <tare/support/text.hpp>
 

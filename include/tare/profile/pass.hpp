@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include <tare/measure/resident_case.hpp>
 #include <tare/profile/profiler.hpp>
 #include <tare/result/settings.hpp>
+#include <tare/sampling/resident_case.hpp>
 
 namespace tare {
 

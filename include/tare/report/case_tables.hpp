@@ -40,10 +40,25 @@ inline figure_line time_line(const std::string& label, std::optional<double> cas
   return {label, [=](const case_result& r) { return r.*time ? text::time(*(r.*time)) : ""; }};
 }
 
+inline void add_sustained_lines(figure_lines& lines) {
+  const auto add = [&](const char* label, std::string (*cell)(const sustained_time&)) {
+    lines.push_back(
+        kernel_line(label, [=](const auto& k) { return k.sustained ? cell(*k.sustained) : ""; }));
+  };
+  add("sustained", [](const sustained_time& s) { return text::time(s.median); });
+  add("sustained clock", [](const sustained_time& s) { return clock_text(s.sm_clock_hz); });
+  add("power", power_text);
+  add("energy a run", energy_text);
+}
+
 /// `base` is the case that ratios refer to, or null.
-inline void add_kernel_lines(figure_lines& lines, const case_result* base) {
+inline void add_kernel_lines(figure_lines& lines, const case_result* base, bool with_timers) {
   lines.push_back(kernel_line("kernel time", [](const auto& k) { return text::time(k.median); }));
   lines.push_back(kernel_line("95% interval", interval_text));
+  if (with_timers) {
+    lines.push_back({"timer", [](const case_result& r) { return r.kernel ? r.timer : ""; }});
+  }
+  lines.push_back({"device busy", busy_text});
   if (base != nullptr && base->kernel) {
     const double unit = base->kernel->median;
     lines.push_back(kernel_line("time / " + base->memory,
@@ -52,6 +67,7 @@ inline void add_kernel_lines(figure_lines& lines, const case_result* base) {
   lines.push_back({"bandwidth, of peak", bandwidth_text});
   lines.push_back({"compute, of peak", compute_text});
   lines.push_back(kernel_line("SM clock", [](const auto& k) { return clock_text(k.sm_clock_hz); }));
+  add_sustained_lines(lines);
 }
 
 inline void add_cycle_lines(figure_lines& lines, const case_result* base, bool with_phases) {
@@ -83,7 +99,7 @@ inline std::string named_text(const std::vector<named_figure>& figures, const st
 inline figure_lines lines_for(const case_list& cases, const case_result* base, bool in_full) {
   constexpr double notable_setup = 1e-4;
   figure_lines lines;
-  add_kernel_lines(lines, base);
+  add_kernel_lines(lines, base, mixes_timers(cases));
   if (in_full) lines.push_back(time_line("first call", &case_result::first_call));
   add_cycle_lines(lines, base, in_full);
   lines.push_back({"set-up, once", [=](const case_result& r) {

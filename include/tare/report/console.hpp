@@ -41,7 +41,12 @@ inline std::vector<std::string> preamble(const results& run) {
                     text::counted(cases.size(), "case", "cases") + ")");
   }
   // What cases that are ok lack, such as counters that were not permitted.
-  for (const auto& lack : group_by(ok_cases(all_cases(run)), &case_result::reason)) {
+  const auto lacks = [](const case_result& result) {
+    std::vector<std::string> said = text::split(result.reason, '\n');
+    std::erase_if(said, is_caveat);
+    return text::join(said, " ");
+  };
+  for (const auto& lack : group_by(ok_cases(all_cases(run)), lacks)) {
     if (!lack.key.empty()) lines.push_back(lack.key);
   }
   return lines;

@@ -57,6 +57,14 @@ csv_column kernel_column(const std::string& name, const Figure& figure_of) {
           }};
 }
 
+template <std::invocable<const sustained_time&> Figure>
+csv_column sustained_column(const std::string& name, const Figure& figure_of) {
+  return kernel_column("sustained_" + name, [=](const kernel_time& time) -> std::optional<double> {
+    if (!time.sustained) return std::nullopt;
+    return std::invoke(figure_of, *time.sustained);
+  });
+}
+
 inline csv_column phase_column(const std::string& name, double life_cycle_time::* phase) {
   return {"phase_" + name,
           [=](const case_result& r) { return r.phases ? csv_number(*r.phases.*phase) : ""; }};
@@ -116,6 +124,12 @@ inline std::vector<csv_column> csv_columns(const case_list& cases) {
       columns.back().prefix = list == &case_result::values ? "value_" : "counter_";
     }
   }
+  columns.insert(columns.end(), {number_column("worst_error", &case_result::worst_error),
+                                 kernel_column("busy", &kernel_time::busy),
+                                 sustained_column("median", &sustained_time::median),
+                                 sustained_column("sm_clock_hz", &sustained_time::sm_clock_hz),
+                                 sustained_column("watts", &sustained_time::watts),
+                                 sustained_column("joules", &sustained_time::joules)});
   make_names_distinct(columns);
   return columns;
 }

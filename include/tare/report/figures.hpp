@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <tare/result/case_result.hpp>
@@ -62,6 +63,20 @@ inline std::string clock_text(const std::optional<double>& hertz) {
   return hertz ? text::fixed(*hertz / 1e6, 0) + " MHz" : "";
 }
 
+/// How long the device worked, for a time that is the host's wait.
+inline std::string busy_text(const case_result& result) {
+  const bool has_it = result.kernel && result.kernel->busy && result.timer == "wall";
+  return has_it ? text::time(*result.kernel->busy) : "";
+}
+
+inline std::string power_text(const sustained_time& load) {
+  return load.watts ? text::fixed(*load.watts, 0) + " W" : "";
+}
+
+inline std::string energy_text(const sustained_time& load) {
+  return load.joules ? text::scaled(*load.joules * 1e6, 1000, {"µJ", "mJ", "J", "kJ"}) : "";
+}
+
 /// A reported value or a counter: whole numbers in full, others to seven digits.
 inline std::string figure_text(const std::optional<double>& value) {
   if (!value) return "";
@@ -76,21 +91,60 @@ inline std::string status_text(const case_result& result) {
          result.reason;
 }
 
+/// Whether a line of the `reason` of a case that is ok is about that case's own standing. The
+/// others are about the run, such as counters that were not permitted.
+inline bool is_caveat(const std::string& line) {
+  return line.starts_with(not_verified) || line.starts_with(not_timed);
+}
+
+/// What the samples themselves show that a reader must know.
+inline std::vector<std::string> sample_caveats(const kernel_time& time, const std::string& timer) {
+  std::vector<std::string> found;
+  if (!time.gated && timer != "wall") {
+    found.emplace_back("ungated, so the host's launch gaps are included");
+  }
+  if (time.stop == stats::stop_reason::not_steady) {
+    found.emplace_back("not steady: the time was still drifting when the budget ran out");
+  } else if (time.stop == stats::stop_reason::budget) {
+    found.emplace_back("the budget ran out before the precision was reached");
+  }
+  if (const auto& two = time.clusters) {
+    found.push_back("two clusters: " + text::percent(1 - two->slow_share, 0) +
+                    " of the samples at " + text::time(two->fast) + ", and the others at " +
+                    text::time(two->slow));
+  }
+  if (time.first_run && time.busy) {
+    found.push_back(std::string("the first run was ") +
+                    (*time.first_run > *time.busy ? "slower" : "faster") +
+                    " than the later ones (" + text::time(*time.first_run) +
+                    " on the device, then " + text::time(*time.busy) +
+                    "): if the body changes data that it reads, put that back with measure's reset "
+                    "argument, or declare it as a buffer");
+  }
+  if (const auto& load = time.sustained; load && !load->reason.empty() && load->reason != "none") {
+    found.push_back(
+        "the kernel time is a burst on a rested card; under sustained load the clock is "
+        "held down by: " +
+        load->reason);
+  }
+  return found;
+}
+
 /// What a reader must know before trusting the time of a case that is ok.
 inline std::vector<std::string> caveats(const case_result& result) {
   std::vector<std::string> found;
   if (result.status != status::ok) return found;
-  if (result.memory == "host") found.emplace_back("the CPU reference was timed, not a GPU");
-  if (!result.verified) found.emplace_back("not verified");
+  if (result.memory == "host" && (result.kernel || result.phases)) {
+    found.emplace_back("the CPU reference was timed, not a GPU");
+  }
+  if (!result.verified && result.reason.find(not_verified) == std::string::npos) {
+    found.emplace_back(not_verified);
+  }
+  for (const auto& line : text::split(result.reason, '\n')) {
+    if (is_caveat(line)) found.push_back(line);
+  }
   if (!result.kernel) return found;
-  if (!result.kernel->gated && result.timer != "wall") {
-    found.emplace_back("ungated, so the host's launch gaps are included");
-  }
-  if (result.kernel->stop == stats::stop_reason::not_steady) {
-    found.emplace_back("not steady: the time was still drifting when the budget ran out");
-  } else if (result.kernel->stop == stats::stop_reason::budget) {
-    found.emplace_back("the budget ran out before the precision was reached");
-  }
+  for (auto& each : sample_caveats(*result.kernel, result.timer)) found.push_back(std::move(each));
   return found;
 }
 

@@ -51,6 +51,13 @@ std::vector<case_group> group_by(const case_list& cases, const Key& key_of) {
   return groups;
 }
 
+/// Whether those of the cases that have a kernel time on a GPU got it from more than one timer.
+inline bool mixes_timers(const case_list& cases) {
+  const case_list timed =
+      cases_where(cases, [](const case_result& r) { return r.kernel && r.memory != "host"; });
+  return group_by(timed, &case_result::timer).size() > 1;
+}
+
 /// The case under a memory policy, or null.
 inline const case_result* under_policy(const case_list& cases, const std::string& memory) {
   for (const case_result* result : cases) {

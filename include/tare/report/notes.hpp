@@ -87,9 +87,9 @@ inline std::vector<std::string> break_even_notes(const case_list& point) {
 
 /// The fastest values of the tuning axes, for each setting of the other axes and each policy.
 inline std::vector<std::string> tuning_notes(const case_list& workload) {
-  const auto axes_text = [](const case_result& result, bool tuning) {
+  const auto tuning_text = [](const case_result& result) {
     std::string listed;
-    for (const auto& axis : result.axes) listed += axis.tuning == tuning ? " " + to_text(axis) : "";
+    for (const auto& axis : result.axes) listed += axis.tuning ? " " + to_text(axis) : "";
     return listed;
   };
   const auto median = [](const case_result* result) {
@@ -98,13 +98,14 @@ inline std::vector<std::string> tuning_notes(const case_list& workload) {
   const case_list timed = cases_where(workload, [](const auto& r) { return r.kernel.has_value(); });
   std::vector<std::string> notes;
   for (const auto& [rest, rivals] : group_by(timed, [&](const case_result& result) {
-         return result.workload + axes_text(result, false) + " [" + result.memory + "]";
+         return problem_name(result) + " [" + result.memory + "]";
        })) {
     const auto [best, worst] = std::ranges::minmax(rivals, {}, median);
-    if (axes_text(*best, true) == axes_text(*worst, true)) continue;
-    notes.push_back("fastest for " + rest + ":" + axes_text(*best, true) + ", " +
+    if (tuning_text(*best) == tuning_text(*worst)) continue;
+    notes.push_back("fastest for " + rest + ":" + tuning_text(*best) + ", " +
                     text::time(median(best)) + " (the slowest takes " +
-                    ratio_text(median(worst) / median(best)) + " as long)");
+                    ratio_text(median(worst) / median(best)) + " as long" +
+                    (mixes_timers(rivals) ? "; the timers differ)" : ")"));
   }
   return notes;
 }

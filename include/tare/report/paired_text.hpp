@@ -27,8 +27,7 @@ inline std::string to_text(const paired_result& result) {
     if (&each == &first) cells.assign(cells.size(), "");
     cells.insert(cells.begin(), {each.name, text::time(each.time.median)});
     shown.rows.push_back(cells);
-    const case_result alone{.timer = result.timer, .verified = true, .kernel = each.time};
-    for (const auto& caveat : report::caveats(alone)) {
+    for (const auto& caveat : report::sample_caveats(each.time, result.timer)) {
       shown.notes.push_back(each.name + ": " + caveat);
     }
   }

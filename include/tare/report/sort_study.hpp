@@ -64,6 +64,9 @@ inline study_report peer_report(const case_list& timed) {
     speed_ups.push_back(best.kernel->median / time);
     ratios.rows.push_back({problem, peer_name(best), text::time(best.kernel->median),
                            text::time(time), ratio_text(speed_ups.back())});
+    if (best.timer == ours.front()->timer) continue;
+    ratios.notes.push_back(problem + ": the peer is timed by " + best.timer +
+                           ", and bitonic_sort by " + ours.front()->timer);
   }
   if (speed_ups.empty()) return {};
   const auto [least, most] = std::ranges::minmax(speed_ups);

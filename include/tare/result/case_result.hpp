@@ -38,7 +38,16 @@ struct work {
   std::size_t flops = 0;
 };
 
-/// The time of the body with its data resident.
+/// The time of one run among many that follow one another with no rest.
+struct sustained_time : stats::estimate {
+  double duration = 0;  ///< how long the load lasted
+  std::optional<double> sm_clock_hz;
+  std::optional<double> watts;   ///< of the whole card
+  std::optional<double> joules;  ///< for one run
+  std::string reason;  ///< what held the clock down, such as "power cap"; empty if NVML is missing
+};
+
+/// The time of the body with its data resident, on a rested card.
 struct kernel_time : stats::estimate {
   std::vector<double> samples;  ///< in the order taken
   stats::stop_reason stop = stats::stop_reason::budget;
@@ -48,7 +57,11 @@ struct kernel_time : stats::estimate {
   double resolution = 0;
   std::optional<double> busy;  ///< the part of a sample in which the device worked
   std::optional<std::size_t> launches;
-  std::optional<double> sm_clock_hz;
+  std::optional<double> sm_clock_hz;  ///< across the samples themselves
+  std::optional<stats::clusters> clusters;
+  /// The device's busy time in the first run, if it was too far from `busy` for loading to explain.
+  std::optional<double> first_run;
+  std::optional<sustained_time> sustained;
 };
 
 /// One life cycle, from fresh allocations: of those measured, the one with the median total.
@@ -98,10 +111,12 @@ struct case_result {
   std::vector<axis_setting> axes;
 
   tare::status status = status::ok;
-  std::string reason;  ///< why it was skipped or failed, or what a case that is ok lacks
-  std::string step;    ///< where it failed
-  bool verified = false;
-  bool debug_build = false;  ///< its device code was compiled with -G
+  std::string reason;     ///< why it was skipped or failed, or what a case that is ok lacks
+  std::string step;       ///< where it failed
+  bool verified = false;  ///< a kernel's answer passed a check that a wrong answer would fail
+  std::optional<double> worst_error;  ///< against the reference, as a share of the tolerance
+  std::size_t checked_runs = 0;       ///< how many runs had their outputs checked
+  bool debug_build = false;           ///< its device code was compiled with -G
 
   std::optional<kernel_time> kernel;
   std::optional<life_cycle_time> phases;
@@ -122,10 +137,26 @@ struct case_result {
   std::optional<std::size_t> index;  ///< its place in the whole selection of a sweep, from 0
 };
 
+/// Adds a line to the `reason` of a case that is ok.
+inline void add_reason(case_result& result, const std::string& line) {
+  result.reason += (result.reason.empty() ? "" : "\n") + line;
+}
+
+/// How the lines of `reason` start that say why a case is not verified, and why it has no time.
+inline constexpr const char* not_verified = "not verified";
+inline constexpr const char* not_timed = "not timed";
+
 /// The workload and its axes: `saxpy n=2^20`. Cases that differ only in policy share it.
 inline std::string point_name(const case_result& result) {
   std::string name = result.workload;
   for (const auto& axis : result.axes) name += " " + to_text(axis);
+  return name;
+}
+
+/// The workload and the axes that are not for tuning. Cases that share it do the same job.
+inline std::string problem_name(const case_result& result) {
+  std::string name = result.workload;
+  for (const auto& axis : result.axes) name += axis.tuning ? "" : " " + to_text(axis);
   return name;
 }
 

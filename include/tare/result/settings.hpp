@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include <tare/result/case_result.hpp>
@@ -23,6 +24,10 @@ struct settings {
   double budget = 2;           ///< seconds, for the samples and again for the life cycles
   std::size_t iterations = 1;  ///< runs of the body in a life cycle
   std::vector<pass> passes{};
+  /// Seconds of back-to-back runs for a sustained time, or 0 for none. Unless it is given, only a
+  /// case that reaches the card's power limit gets one.
+  std::optional<double> sustain{};
+  bool once = false;  ///< one checked run and no time, for a profiler
 };
 
 }  // namespace tare

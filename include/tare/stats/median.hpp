@@ -35,16 +35,41 @@ inline std::vector<double> in_order(std::span<const double> samples) {
   return sorted;
 }
 
-/// The mean without the `dropped` lowest and the `dropped` highest samples. One must be left.
-inline double trimmed_mean(std::span<const double> samples, std::size_t dropped) {
-  const std::vector<double> sorted = in_order(samples);
+struct moments {
+  double mean = 0;
+  double deviation = 0;  ///< the standard deviation; 0 for one sample
+};
+
+/// `samples` must not be empty.
+inline moments moments_of(std::span<const double> samples) {
+  const auto count = static_cast<double>(samples.size());
   double sum = 0;
-  for (std::size_t at = dropped; at < sorted.size() - dropped; ++at) sum += sorted[at];
-  return sum / static_cast<double>(sorted.size() - 2 * dropped);
+  for (const double sample : samples) sum += sample;
+  const double mean = sum / count;
+  double squares = 0;
+  for (const double sample : samples) squares += (sample - mean) * (sample - mean);
+  return {mean, std::sqrt(squares / std::max(count - 1, 1.0))};
+}
+
+/// A mean with its standard error.
+struct mean_estimate {
+  double mean = 0;
+  double error = 0;
+};
+
+/// The mean without the `dropped` lowest and the `dropped` highest samples. One must be left. The
+/// error is Tukey and McLaughlin's, in which each dropped sample counts as the nearest one kept.
+inline mean_estimate trimmed_mean(std::span<const double> samples, std::size_t dropped) {
+  std::vector<double> sorted = in_order(samples);
+  const auto kept = std::span(sorted).subspan(dropped, sorted.size() - 2 * dropped);
+  for (double& sample : sorted) sample = std::min(std::max(sample, kept.front()), kept.back());
+  return {moments_of(kept).mean, moments_of(sorted).deviation *
+                                     std::sqrt(static_cast<double>(sorted.size())) /
+                                     static_cast<double>(kept.size())};
 }
 
 /// The mean of the middle half, or so, of some samples. There must be at least one.
-inline double midmean(std::span<const double> samples) {
+inline mean_estimate midmean(std::span<const double> samples) {
   return trimmed_mean(samples, (samples.size() + 1) / 4);
 }
 
@@ -62,6 +87,14 @@ inline estimate estimate_median(std::span<const double> samples) {
 }
 
 inline double median(std::span<const double> samples) { return estimate_median(samples).median; }
+
+/// For readings that move in steps: the median of many is still only known to within one.
+inline estimate estimate_median(std::span<const double> samples, double step) {
+  estimate found = estimate_median(samples);
+  if (found.low) found.low = std::min(*found.low, std::max(found.median - step, 0.0));
+  if (found.high) found.high = std::max(*found.high, found.median + step);
+  return found;
+}
 
 /// How far the interval reaches from the median, on its longer side.
 inline std::optional<double> half_width(const estimate& value) {

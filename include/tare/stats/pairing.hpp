@@ -31,7 +31,7 @@ inline std::size_t variant_at(std::size_t variants, std::size_t round, std::size
 /// The mean without the lowest and highest eighth. It passes over a sample that was held up, and
 /// unlike a median it is finer than the timer's step. `times` must not be empty.
 inline double block_mean(std::span<const double> times) {
-  return trimmed_mean(times, times.size() / 8);
+  return trimmed_mean(times, times.size() / 8).mean;
 }
 
 /// Gathers blocks of rounds. Each block gives one ratio of each variant to the first, and the

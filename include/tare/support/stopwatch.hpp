@@ -29,4 +29,13 @@ class stopwatch {
   std::int64_t start_ns_ = now_ns();
 };
 
+namespace detail {
+
+/// Waits without sleeping, which could take far longer than asked.
+inline void spin_for(double seconds) {
+  for (const stopwatch clock; clock.elapsed() < seconds;) {
+  }
+}
+
+}  // namespace detail
 }  // namespace tare

@@ -4,11 +4,12 @@
 #include <exception>
 #include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <utility>
 
-#include <tare/measure/case_run.hpp>
-#include <tare/registry/plan.hpp>
+#include <tare/measure/workload_case.hpp>
+#include <tare/registry/selection.hpp>
 
 namespace tare::detail {
 
@@ -18,11 +19,12 @@ inline constexpr std::string_view start_up = "start-up";
 /// Measures the cases of a plan in this process, on the current device.
 class case_runner {
  public:
-  case_runner(const plan& cases, timer_request timer, settings asked)
-      : cases_(cases), timer_(std::move(timer)), settings_(std::move(asked)) {}
+  case_runner(const plan& cases, settings asked) : cases_(cases), settings_(std::move(asked)) {}
 
-  /// `on_progress` is told the current step whenever the case gets on.
-  case_result run(std::size_t index, const std::function<void(std::string_view)>& on_progress) {
+  /// `timer` is a name, or empty to let tare choose. `on_progress` is told the current step
+  /// whenever the case gets on.
+  case_result run(std::size_t index, const std::string& timer,
+                  const std::function<void(std::string_view)>& on_progress) {
     // The policies of a point share one workload object, so that it is prepared once.
     if (!job_ || comparison_ != cases_.comparison(index)) {
       job_.reset();
@@ -34,8 +36,13 @@ class case_runner {
       on_progress(start_up);
       open_device();
     }
-    case_result result = measure_case(session_, {*job_, memory, timer_, settings_, on_progress},
-                                      cases_.named(index));
+    // A workload goes within its last case, which then answers for its destructor.
+    const timer_request chosen = select_timer(registered(), timer);
+    case_request request{chosen, settings_, on_progress};
+    if (index + 1 == cases_.size() || cases_.comparison(index + 1) != comparison_) {
+      request.destroy_workload = [this] { job_.reset(); };
+    }
+    case_result result = measure_case(session_, *job_, memory, request, cases_.named(index));
     // After an illegal access and its like, every call fails until the process ends.
     spent_ = !memory.on_host && result.status == status::failed &&
              cudaDeviceSynchronize() != cudaSuccess;
@@ -55,7 +62,6 @@ class case_runner {
   }
 
   const plan& cases_;
-  timer_request timer_;
   settings settings_;
   session session_;
   std::unique_ptr<job> job_;

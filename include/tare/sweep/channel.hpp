@@ -1,7 +1,8 @@
 #pragma once
 
 // How a parent and a worker talk: lines over a socket of their own, so that nothing which a case
-// prints comes near them. The parent sends the index of a case; the worker sends `message`s.
+// prints comes near them. The parent sends the index of a case, a tab and the timer asked for; the
+// worker sends `message`s.
 
 #include <sys/socket.h>
 

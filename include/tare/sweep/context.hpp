@@ -10,7 +10,7 @@
 
 #include <tare/cuda/device.hpp>
 #include <tare/cuda/owners.hpp>
-#include <tare/measure/case_run.hpp>
+#include <tare/measure/steps.hpp>
 #include <tare/result/results.hpp>
 #include <tare/version.hpp>
 

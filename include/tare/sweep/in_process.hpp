@@ -3,8 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdio>
 #include <cstdlib>
@@ -20,15 +18,6 @@
 #include <tare/sweep/queue.hpp>
 
 namespace tare::detail {
-
-/// Whether Nsight Compute, Nsight Systems or compute-sanitizer started this process. Not all their
-/// versions follow a child, and under them a sound case can take longer than any time limit.
-inline bool under_nvidia_tool() {
-  constexpr std::array variables{"NV_COMPUTE_PROFILER_PERFWORKS_DIR", "NSYS_PROFILING_SESSION_ID",
-                                 "NV_SANITIZER_INJECTION_PORT_BASE"};
-  return std::ranges::any_of(variables,
-                             [](const char* name) { return std::getenv(name) != nullptr; });
-}
 
 /// While one lives, what is printed goes to standard error, as a worker's does.
 class diverted_output {
@@ -73,10 +62,10 @@ class exit_trap {
 };
 
 /// Throws if a case leaves the GPU unusable for those after it.
-inline void run_in_process(case_queue& queue, const timer_request& timer, const settings& asked,
+inline void run_in_process(case_queue& queue, const std::string& timer, const settings& asked,
                            library_watch& libraries, const sweep_events& events) {
   const diverted_output diverted;
-  case_runner runner(queue.cases(), timer, asked);
+  case_runner runner(queue.cases(), asked);
   std::string running;
   const exit_trap trap([&] { events.trouble(running + ": it called exit, which ends the run"); });
   while (queue.size() > 0) {
@@ -84,7 +73,7 @@ inline void run_in_process(case_queue& queue, const timer_request& timer, const 
       if (runner.spent()) fail("after that failure only a new process can use the GPU");
       events.started(index);
       running = case_name(queue.cases().named(index));
-      case_result result = runner.run(index, [](std::string_view) {});
+      case_result result = runner.run(index, timer, [](std::string_view) {});
       events.loaded(libraries.take_new());
       events.finished(index, std::move(result));
     }

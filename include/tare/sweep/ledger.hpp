@@ -81,6 +81,14 @@ class ledger {
     if (journal_) journal_->append(run_.cases.back());
   }
 
+  /// Puts a second measurement of a case in place of the first; call `in_order` first. The journal
+  /// keeps the first, so a resumed run finds the same cause to measure it again.
+  void replace(std::size_t index, case_result result) {
+    result.index = index;
+    *std::ranges::lower_bound(run_.cases, result.index, {}, &case_result::index) =
+        std::move(result);
+  }
+
   [[nodiscard]] std::size_t size() const { return run_.cases.size(); }
 
   /// Empty if there is no journal, or nothing in it.

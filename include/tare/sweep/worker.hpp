@@ -47,12 +47,14 @@ class worker {
       if (!order) continue;
       std::string step;
       stopwatch since_beat;
-      const case_result result = runner.run(std::stoull(*order), [&](std::string_view now) {
-        if (now == step && since_beat.elapsed() < beat_interval) return;
-        if (now != step) report_libraries();  // the case may not live to give a result
-        parent_.send(message::step, step = now);
-        since_beat.lap();
-      });
+      const auto parts = text::split(*order, '\t');
+      const case_result result =
+          runner.run(std::stoull(parts.at(0)), parts.at(1), [&](std::string_view now) {
+            if (now == step && since_beat.elapsed() < beat_interval) return;
+            if (now != step) report_libraries();  // the case may not live to give a result
+            parent_.send(message::step, step = now);
+            since_beat.lap();
+          });
       static_cast<void>(std::fflush(stdout));
       report_libraries();
       parent_.send(runner.spent() ? message::last_result : message::result,

@@ -43,8 +43,8 @@ class worker_handle {
     return signal_ == SIGINT || signal_ == SIGTERM || signal_ == SIGHUP || signal_ == SIGKILL;
   }
 
-  void order(std::size_t index) {
-    link_.send(std::to_string(index));
+  void order(std::size_t index, const std::string& timer) {
+    link_.send(std::to_string(index) + '\t' + timer);
     expect();
   }
 

@@ -119,7 +119,7 @@ class worker_pool {
     if (!place.staff) place.staff = hire(place.device);
     if (place.staff->busy()) return;
     work.events.started(place.cases.front());
-    place.staff->order(place.cases.front());
+    place.staff->order(place.cases.front(), work.timer);
   }
 
   void collect(seat& place, const task& work) const {

@@ -9,6 +9,8 @@
 namespace tare {
 
 /// Device timestamps from CUPTI: first start to last end of a sample's own work, on any stream.
+/// Where the stream also waits for something that CUPTI does not record, the sample covers that
+/// too.
 class activity_timer {
  public:
   static constexpr auto name = "activity";
@@ -25,7 +27,8 @@ class activity_timer {
   std::vector<reading> collect() {
     std::vector<reading> readings;
     for (const auto& sample : cupti::trace_samples(recorder_.take())) {
-      if (sample.launches == 0) fail("the body launched nothing in one of its samples");
+      if (sample.launches == 0 && !sample.unrecorded)
+        fail("the body launched nothing in one of its samples");
       readings.push_back({sample.span, sample.busy, sample.launches});
     }
     return readings;

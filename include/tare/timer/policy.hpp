@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <tare/cuda/gpu.hpp>
@@ -44,7 +45,9 @@ class timed_work {
   }
 
   /// Ends the sample in CUPTI's records.
-  void mark() const { gpu_->mark(); }
+  void mark() {
+    if (!std::exchange(marked_, true)) gpu_->mark();
+  }
 
   /// Whether the gate held; nothing if the timer used none.
   [[nodiscard]] std::optional<bool> held() const { return held_; }
@@ -54,6 +57,7 @@ class timed_work {
   const std::function<void()>* body_;
   double gate_limit_;
   std::optional<bool> held_;
+  bool marked_ = false;
 };
 
 template <class T>
@@ -67,15 +71,15 @@ concept has_collect = requires(T timer) {
   { timer.collect() } -> std::same_as<std::vector<reading>>;
 };
 
-/// `queue` is called once for each sample of a batch. Then tare waits for the device, and `collect`
-/// returns the batch's readings in order. `resolution` is in seconds. A timer that sees work on any
-/// stream says so with `static constexpr bool sees_all_streams = true`.
+/// `queue` is called once for each sample of a batch, and tare waits for the device after each.
+/// Then `collect` returns the batch's readings in order. `resolution` is the finest step that they
+/// can have, in seconds; tare measures whether it is coarser on the card at hand. A timer that sees
+/// work on any stream says so with `static constexpr bool sees_all_streams = true`.
 template <class T>
 concept timer_policy = std::default_initializable<T> && has_name<T> && has_resolution<T> &&
                        has_queue<T> && has_collect<T>;
 
-/// In place of a timer: `activity` for up to eight launches a sample, and `event` for more or where
-/// CUPTI cannot be had.
+/// In place of a timer: tare chooses `activity`, `event` or `wall` by what the body does.
 struct auto_timer {};
 
 template <class T>
@@ -83,7 +87,7 @@ concept timer_or_auto = std::same_as<T, auto_timer> || timer_policy<T>;
 
 namespace detail {
 
-/// The step of the device's timestamps.
+/// The finest step of any card's timestamps.
 inline constexpr double device_clock_step = 32e-9;
 
 /// A timer with its type erased.

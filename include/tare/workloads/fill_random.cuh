@@ -3,7 +3,6 @@
 // Fills a buffer from the counter-based generator, which gives the host the same values.
 
 #include <algorithm>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <tuple>
@@ -11,16 +10,6 @@
 #include <tare/workload.cuh>
 
 namespace tare::workloads {
-
-/// Reals in [-1, 1); integers over their whole range.
-template <arithmetic T>
-__host__ __device__ constexpr T uniform_value(std::uint64_t seed, std::uint64_t index) {
-  if constexpr (std::floating_point<T>) {
-    return random_real<T>(seed, index);
-  } else {
-    return static_cast<T>(random_bits(seed, index));
-  }
-}
 
 namespace detail {
 
@@ -38,10 +27,10 @@ __global__ void fill_random_kernel(span<T> values, std::uint64_t seed) {
   std::size_t first = (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) * size;
   for (; first + size <= values.size(); first += stride) {
     random_line<T> line;
-    for (unsigned i = 0; i < size; ++i) line.at[i] = uniform_value<T>(seed, first + i);
+    for (unsigned i = 0; i < size; ++i) line.at[i] = random_value<T>(seed, first + i);
     *reinterpret_cast<random_line<T>*>(values.data() + first) = line;
   }
-  for (; first < values.size(); ++first) values[first] = uniform_value<T>(seed, first);
+  for (; first < values.size(); ++first) values[first] = random_value<T>(seed, first);
 }
 
 }  // namespace detail
@@ -70,7 +59,7 @@ struct fill_random : fill_parameters {
   }
   void reference(span<T> values) const {
     parallel_for(n, 1 << 17, [&](std::size_t first, std::size_t last) {
-      for (std::size_t i = first; i < last; ++i) values[i] = uniform_value<T>(seed, i);
+      for (std::size_t i = first; i < last; ++i) values[i] = random_value<T>(seed, i);
     });
   }
 };

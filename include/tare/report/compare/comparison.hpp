@@ -95,6 +95,14 @@ inline std::string match_key(const case_result& result) {
   return part(result.workload) + part(result.memory) + text::join(axes, "");
 }
 
+/// Whether either run's times fall in two clusters, and both have enough samples for a mean.
+inline bool calls_for_means(const case_result& old, const case_result& now) {
+  const auto has_samples = [](const case_result& r) {
+    return r.kernel && r.kernel->samples.size() >= 6;
+  };
+  return has_samples(old) && has_samples(now) && (old.kernel->clusters || now.kernel->clusters);
+}
+
 inline void compare_case(const case_in_run& before, const case_in_run& after, comparison& found) {
   const case_result& old = *before.result;
   const case_result& now = *after.result;
@@ -109,11 +117,11 @@ inline void compare_case(const case_in_run& before, const case_in_run& after, co
     found.broken.push_back({&now, status_text(now)});
     return;
   }
-  if (old.verified && !now.verified) found.broken.push_back({&now, "no longer verified"});
-  for (const bool of_kernel : {true, false}) {
-    if (!(of_kernel ? found.options.kernel : found.options.life_cycle)) continue;
-    const auto time_of = of_kernel ? noisy_kernel_time : noisy_life_cycle;
-    const char* measure = of_kernel ? "kernel time" : "life cycle";
+  // Files from 0.1.0 call a CPU reference verified.
+  if (old.verified && !now.verified && now.memory != "host") {
+    found.broken.push_back({&now, "no longer verified"});
+  }
+  const auto add = [&](const char* measure, decltype(&noisy_life_cycle) time_of, bool of_kernel) {
     const auto old_time = time_of(old, found.options.noise);
     const auto new_time = time_of(now, found.options.noise);
     if (old_time && new_time) {
@@ -122,7 +130,13 @@ inline void compare_case(const case_in_run& before, const case_in_run& after, co
     } else if (old_time) {
       found.missing.push_back({&now, std::string("has no ") + measure});
     }
+  };
+  if (found.options.kernel) {
+    const bool means = calls_for_means(old, now);
+    add(means ? "kernel mean" : "kernel time", means ? noisy_kernel_mean : noisy_kernel_time, true);
+    add("sustained time", noisy_sustained_time, true);
   }
+  if (found.options.life_cycle) add("life cycle", noisy_life_cycle, false);
 }
 
 }  // namespace detail

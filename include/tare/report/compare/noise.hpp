@@ -34,8 +34,13 @@ struct run_noise {
 /// Kernels that fill the memory bus vary most. The median of a short kernel flips between two steps
 /// of the device's clock, each 16 ns from their middle.
 inline constexpr run_noise device_noise{.share = 0.0025, .seconds = 16e-9};
+/// The gap between two launches of a sample takes one of two values 140 ns apart, by where the
+/// driver has put things in this process (on an H100).
+inline constexpr double launch_gap_noise = 70e-9;
 /// The wall timer adds the host's launch and wait.
 inline constexpr run_noise wall_noise{.share = 0.005, .seconds = 0.8e-6};
+/// Under a power limit the clock also depends on how warm the card is.
+inline constexpr run_noise sustained_noise{.share = 0.015};
 /// A CPU shares its cores, caches and clock with whatever else runs.
 inline constexpr run_noise host_noise{.share = 0.12};
 /// For each phase, in order. The driver and the host's page faults make nearly all of it, so a life
@@ -49,12 +54,9 @@ namespace detail {
 /// The standard deviation of the logarithms of some times; 0 for fewer than two.
 inline double spread(std::span<const double> times) {
   if (times.size() < 2) return 0;
-  const auto count = static_cast<double>(times.size());
-  double mean = 0;
-  double squares = 0;
-  for (const double time : times) mean += std::log(time) / count;
-  for (const double time : times) squares += std::pow(std::log(time) - mean, 2);
-  return std::sqrt(squares / (count - 1));
+  std::vector<double> logs;
+  for (const double time : times) logs.push_back(std::log(time));
+  return stats::moments_of(logs).deviation;
 }
 
 /// The error of the median within its run. Without an interval, or with one from a series that
@@ -78,14 +80,39 @@ inline double sampling_error(const life_cycle_time& cycle) {
 
 }  // namespace detail
 
-/// `share`, if given, takes the place of the shares above.
+/// For a case that has a kernel time.
+inline run_noise kernel_noise(const case_result& result) {
+  if (result.memory == "host") return host_noise;
+  run_noise between = result.timer == "wall" ? wall_noise : device_noise;
+  const std::size_t gaps = std::max<std::size_t>(result.kernel->launches.value_or(1), 1) - 1;
+  between.seconds += launch_gap_noise * static_cast<double>(gaps);
+  return between;
+}
+
+// In each function below, `share`, if given, takes the place of the shares above.
+
 inline std::optional<stats::noisy_time> noisy_kernel_time(const case_result& result,
                                                           std::optional<double> share) {
   if (!result.kernel) return std::nullopt;
   const kernel_time& time = *result.kernel;
-  const run_noise on_device = result.timer == "wall" ? wall_noise : device_noise;
-  const run_noise between = result.memory == "host" ? host_noise : on_device;
-  return between.around(time.median, detail::sampling_error(time), share);
+  return kernel_noise(result).around(time.median, detail::sampling_error(time), share);
+}
+
+/// For times in two clusters, whose median can jump from one to the other between runs. A tenth of
+/// the samples is left out, half from each end. There must be some.
+inline std::optional<stats::noisy_time> noisy_kernel_mean(const case_result& result,
+                                                          std::optional<double> share) {
+  const kernel_time& time = *result.kernel;
+  const auto [mean, error] = stats::trimmed_mean(time.samples, time.samples.size() / 20);
+  return kernel_noise(result).around(mean, std::hypot(error, time.resolution / 2) / mean, share);
+}
+
+inline std::optional<stats::noisy_time> noisy_sustained_time(const case_result& result,
+                                                             std::optional<double> share) {
+  if (!result.kernel || !result.kernel->sustained) return std::nullopt;
+  const sustained_time& load = *result.kernel->sustained;
+  return sustained_noise.around(load.median, stats::half_width(load).value_or(0) / load.median / 2,
+                                share);
 }
 
 inline std::optional<stats::noisy_time> noisy_life_cycle(const case_result& result,

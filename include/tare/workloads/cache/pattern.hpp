@@ -10,8 +10,8 @@
 #include <numeric>
 #include <vector>
 
+#include <tare/buffers/element.hpp>
 #include <tare/cuda/launch.hpp>
-#include <tare/measure/element.hpp>
 #include <tare/support/parallel.hpp>
 
 namespace tare::workloads::caches {

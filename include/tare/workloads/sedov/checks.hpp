@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <vector>
 
-#include <tare/measure/element.hpp>
+#include <tare/buffers/element.hpp>
 #include <tare/workloads/sedov/host_solver.hpp>
 #include <tare/workloads/sedov/lulesh_figures.hpp>
 

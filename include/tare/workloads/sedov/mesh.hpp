@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstring>
 
+#include <tare/buffers/element.hpp>
 #include <tare/cuda/launch.hpp>
-#include <tare/measure/element.hpp>
 
 namespace tare::sedov {
 

@@ -45,8 +45,8 @@ struct sort_parameters {
 
   template <sort_key Key>
   [[nodiscard]] Key key_at(std::size_t index) const {
-    if (input == sort_input::uniform) return uniform_value<Key>(0, index);
-    if (input == sort_input::few) return uniform_value<Key>(0, random_bits(1, index) % 8);
+    if (input == sort_input::uniform) return random_value<Key>(0, index);
+    if (input == sort_input::few) return random_value<Key>(0, random_bits(1, index) % 8);
     if (input == sort_input::special) return special_key<Key>(index);
     const bool rising = (input == sort_input::sorted) == (order == sort_order::ascending);
     return static_cast<Key>(rising ? index % row_size : row_size - 1 - index % row_size);
@@ -64,7 +64,7 @@ struct sort_parameters {
                                     std::bit_cast<word>(limits::max()),
                                     std::bit_cast<word>(limits::infinity()),
                                     std::bit_cast<word>(limits::quiet_NaN())};
-    const auto any = uniform_value<word>(0, index);
+    const auto any = random_value<word>(0, index);
     const std::size_t pick = random_bits(1, index) % (2 * edges.size());
     return std::bit_cast<Key>(pick < edges.size() ? edges[pick] ^ (any & sign) : any);
   }

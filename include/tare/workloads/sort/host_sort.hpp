@@ -47,15 +47,17 @@ class host_sort {
     std::atomic<std::uint64_t> hash_change = 0;
     parallel_for(keys.after.size(), keys_per_thread, [&](std::size_t first, std::size_t last) {
       std::uint64_t change = 0;
+      bool falls = false;
       for (std::size_t row = first / row_size_, at = first; at < last; ++row) {
         const std::size_t start = row * row_size_;
         for (; at < std::min(last, start + row_size_); ++at) {
-          if (at > start && rank(keys.after[at]) < rank(keys.after[at - 1])) disordered = true;
+          falls = falls || (at > start && rank(keys.after[at]) < rank(keys.after[at - 1]));
           change += hash(row, entry_at(keys.after, values.after, at)) -
                     hash(row, entry_at(keys.before, values.before, at));
         }
       }
       hash_change += change;
+      if (falls) disordered = true;
     });
     if (!disordered && hash_change == 0) return;
     for_each_row(keys.after.size(), [&](std::size_t start) { compare_row(keys, values, start); });

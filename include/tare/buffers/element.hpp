@@ -1,15 +1,13 @@
 #pragma once
 
-// What tare knows of a buffer's element type: how to draw one at random and how to compare two.
+// What tare knows of a buffer's element type, and what a workload's `verify` compares two with.
 
 #include <cmath>
 #include <concepts>
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <type_traits>
 
-#include <tare/cuda/random.hpp>
 #include <tare/support/error.hpp>
 #include <tare/support/text.hpp>
 
@@ -94,50 +92,43 @@ std::string value_text(const T& value) {
 template <class T>
 concept numeric = element<T> && scalar<detail::lane_of<T>>;
 
-/// A few units in the last place for the short formats, and room for a short sum in the long ones.
-template <element T>
-constexpr tolerance default_tolerance() {
-  using lane = detail::lane_of<T>;
-  if (std::same_as<lane, __nv_bfloat16>) return {1.6e-2, 1.6e-2};
-  if (std::same_as<lane, __half>) return {2e-3, 2e-3};
-  if (std::same_as<lane, float>) return {1e-5, 1e-5};
-  if (real<lane>) return {1e-12, 1e-12};
-  return {};
-}
-
-/// The default input: reals in [-1, 1), integers from 0 to 7.
-template <scalar T>
-T random_value(std::uint64_t seed, std::uint64_t index) {
-  if constexpr (std::integral<T>) {
-    return static_cast<T>(random_bits(seed, index) >> (std::same_as<T, bool> ? 63U : 61U));
-  } else if constexpr (sizeof(T) >= sizeof(double)) {
-    return random_real<double>(seed, index);
-  } else if constexpr (std::same_as<T, float>) {
-    return random_real<float>(seed, index);
-  } else {
-    // Steps of 2^-7 are exact in both 16-bit formats, so nothing rounds up to 1.
-    return static_cast<T>(std::floor(random_real<float>(seed, index) * 128) / 128);
-  }
-}
-
 /// False if either is not finite.
 inline bool is_near(double expected, double actual, tolerance allowed) {
   return std::isfinite(expected) &&
          std::abs(actual - expected) <= allowed.absolute + allowed.relative * std::abs(expected);
 }
 
+namespace detail {
+
+template <element Expected, element Actual>
+std::string wrong_answer(const std::string& what, std::size_t index, const Expected& expected,
+                         const Actual& actual) {
+  return "wrong answer in " + what + " at index " + std::to_string(index) + ": expected " +
+         value_text(expected) + ", actual " + value_text(actual);
+}
+
+/// `35 times the tolerance of 0.00012`
+inline std::string excess_text(double share, double allowed) {
+  return text::significant(share, 3) + " times the tolerance of " + text::significant(allowed, 3);
+}
+
+}  // namespace detail
+
 /// Fails the case for a wrong element. `what` names the buffer.
 template <element Expected, element Actual>
 [[noreturn]] void fail_at(const std::string& what, std::size_t index, const Expected& expected,
                           const Actual& actual) {
-  fail("wrong answer in " + what + " at index " + std::to_string(index) + ": expected " +
-       detail::value_text(expected) + ", actual " + detail::value_text(actual));
+  fail(detail::wrong_answer(what, index, expected, actual));
 }
 
 /// For a workload's `verify`: fails the case unless `actual` is near `expected`.
 inline void expect_near(const char* what, std::size_t index, double expected, double actual,
                         tolerance allowed) {
-  if (!is_near(expected, actual, allowed)) fail_at(what, index, expected, actual);
+  if (is_near(expected, actual, allowed)) return;
+  const double limit = allowed.absolute + allowed.relative * std::abs(expected);
+  const double share = std::abs(actual - expected) / limit;
+  fail(detail::wrong_answer(what, index, expected, actual) +
+       (std::isfinite(share) ? ", off by " + detail::excess_text(share, limit) : ""));
 }
 
 }  // namespace tare

@@ -1,0 +1,185 @@
+#pragma once
+
+// What every case goes through, whether it is a workload or a bare lambda, on a GPU or on the CPU.
+
+#include <unistd.h>
+
+#include <array>
+#include <cmath>
+#include <concepts>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include <tare/measure/device_executor.hpp>
+#include <tare/support/nvidia_tool.hpp>
+
+namespace tare::detail {
+
+/// What is measured: a body, and its data if tare has that. The members are called in this order.
+class subject {
+ public:
+  subject() = default;
+  subject(const subject&) = delete;
+  subject& operator=(const subject&) = delete;
+  virtual ~subject() = default;
+
+  /// Puts the data where the body needs it, in its starting state.
+  virtual resident_case make_resident(executor& on, case_result& result) = 0;
+  /// Judges the first run on the host. Later runs are held against it.
+  virtual void check_first_run() {}
+  /// Makes the checks that are due once, after the last run, and frees the resident data.
+  virtual void leave_resident(const resident_case& /*resident*/) {}
+  virtual void time_life_cycle(const heartbeat& /*beat*/, case_result& /*result*/) {}
+  /// Says what the checks have shown, and adds the workload's own figures.
+  virtual void conclude(case_result& /*result*/) {}
+  /// Frees whatever is left, also after a step that threw.
+  virtual void release() {}
+};
+
+/// How a case is to be measured.
+struct case_request {
+  const timer_request& timer;
+  const tare::settings& settings;
+  /// Told the name of the current step, whenever the case gets on.
+  std::function<void(std::string_view)> on_progress{};
+  /// Given for a workload's last case, and empty if another policy will use it next.
+  std::function<void()> destroy_workload{};
+
+  void enter(const char* step, case_result& result) const {
+    result.step = step;
+    if (on_progress) on_progress(step);
+  }
+};
+
+/// The steps of a measurement. With `once`, they end after the first run.
+inline void take_steps(executor& on, subject& measured, const case_request& request, bool once,
+                       case_result& result) {
+  const settings& asked = request.settings;
+  const heartbeat beat = [&] {
+    if (request.on_progress) request.on_progress(result.step);
+  };
+  const resident_case resident = on.adopt(measured.make_resident(on, result));
+
+  request.enter("first call", result);
+  const double first_call = on.first_call(resident, once);
+
+  request.enter("check", result);
+  measured.check_first_run();
+  if (once) return measured.conclude(result);
+  result.first_call = first_call;
+  on.inspect(resident);
+
+  request.enter("kernel time", result);
+  result.timer = wall_timer::name;  // the life cycle's
+  if (asked.kernel) on.time(resident, request.timer, asked, beat, result);
+  for (const auto& extra : asked.passes) {
+    request.enter("extra pass", result);
+    extra(resident, result);
+  }
+
+  request.enter("check", result);
+  measured.leave_resident(resident);
+
+  request.enter("life cycle", result);
+  if (asked.life_cycle) measured.time_life_cycle(beat, result);
+  measured.conclude(result);
+}
+
+/// Refuses settings under which no measurement could end, or begin.
+inline void validate(const settings& asked) {
+  if (!std::isfinite(asked.budget) || asked.budget <= 0) {
+    throw input_error("the budget must be a positive time");
+  }
+  if (!std::isfinite(asked.precision) || asked.precision < 0) {
+    throw input_error("the precision must not be negative");
+  }
+  if (asked.iterations == 0) throw input_error("a life cycle needs at least one iteration");
+  if (const double sustain = asked.sustain.value_or(0); !std::isfinite(sustain) || sustain < 0) {
+    throw input_error("a sustained load must last a finite time that is not negative");
+  } else if (sustain > 0 && !asked.kernel) {
+    throw input_error("a sustained time goes with the kernel time, which is not measured");
+  }
+}
+
+/// Why no time taken in this process would be true, or "".
+inline std::string tool_that_spoils_times() {
+  switch (attached_tool()) {
+    case nvidia_tool::nsight_compute: return "Nsight Compute holds up the kernels that it profiles";
+    case nvidia_tool::sanitizer: return "compute-sanitizer slows down every kernel";
+    default: return "";
+  }
+}
+
+/// Runs `steps`, and puts whatever goes wrong in the result. The first trouble is the one kept, and
+/// no figure of a case that did not finish is.
+template <std::invocable Steps>
+void attempt(case_result& result, const Steps& steps) {
+  const auto stop = [&](status how, const char* why) {
+    if (result.status == status::failed) return;
+    result = {.workload = result.workload,
+              .memory = result.memory,
+              .timer = result.timer,
+              .axes = result.axes,
+              .status = how,
+              .reason = why,
+              .step = how == status::failed ? result.step : "",
+              .debug_build = result.debug_build,
+              .work = result.work,
+              .peak_bytes_per_second = result.peak_bytes_per_second,
+              .peak_flops = result.peak_flops,
+              .host = result.host,
+              .device = result.device,
+              .index = result.index};
+  };
+  try {
+    steps();
+  } catch (const skipped_case& why) {
+    stop(status::skipped, why.what());
+  } catch (const std::exception& why) {
+    stop(status::failed, why.what());
+  } catch (...) {
+    stop(status::failed, "an exception that is no std::exception");
+  }
+}
+
+inline std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+/// Takes a subject through the steps and cleans up after it. `result` already names the case. Bad
+/// settings throw `input_error`; whatever else goes wrong is in the result.
+inline void run_case(const std::function<std::unique_ptr<executor>()>& open, subject& measured,
+                     const case_request& request, case_result& result) {
+  validate(request.settings);
+  result.timer = request.timer ? request.timer->name : "";
+  result.host = host_name();
+  std::unique_ptr<executor> on;
+  attempt(result, [&] {
+    request.enter("prepare", result);
+    on = open();
+    const std::string tool = tool_that_spoils_times();
+    const bool once = request.settings.once || !tool.empty();
+    take_steps(*on, measured, request, once, result);
+    if (!once) return;
+    result.setup_time.reset();
+    add_reason(result, not_timed + (": " + (tool.empty() ? "one run was asked for" : tool)));
+  });
+
+  const std::string failed_in = result.status == status::failed ? result.step : "";
+  attempt(result, [&] {
+    request.enter("clean-up", result);
+    const auto destroy = [&] {
+      measured.release();
+      if (request.destroy_workload) request.destroy_workload();
+    };
+    on ? on->clean_up(destroy, static_cast<bool>(request.destroy_workload)) : destroy();
+  });
+  if (result.status != status::failed || !failed_in.empty()) result.step = failed_in;
+}
+
+}  // namespace tare::detail
