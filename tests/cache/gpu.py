@@ -75,6 +75,9 @@ class Counters(Case):
                 with self.subTest(f"{chosen} {name}"):
                     if name.endswith(".pct"):
                         self.assertAlmostEqual(ours[name], value, delta=2)
+                    elif name.endswith(".per_second"):
+                        # ncu sees a first run, which takes a few percent longer than later ones.
+                        self.assertAlmostEqual(ours[name] / value, 1, delta=0.06)
                     else:
                         self.assert_near(name, ours[name], value)
 
