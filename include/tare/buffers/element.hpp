@@ -12,8 +12,10 @@
 #include <tare/support/text.hpp>
 
 // Declared only: their headers are slow to compile, and a workload that uses them has them.
-struct __half;         // NOLINT(bugprone-reserved-identifier)
-struct __nv_bfloat16;  // NOLINT(bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+struct __half;
+struct __nv_bfloat16;
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 namespace tare {
 

@@ -124,7 +124,7 @@ inline table side_by_side(const case_group& point) {
   if (!ok.empty()) {
     const case_result* base = ok.size() > 1 ? baseline_of(ok) : nullptr;
     figure_lines lines = lines_for(ok, base, true);
-    lines.insert(lines.begin(), {"", &case_result::memory});
+    if (!lines.empty()) lines.insert(lines.begin(), {"", &case_result::memory});
     for (const auto& line : lines) {
       auto& row = result.rows.emplace_back(1, line.label);
       for (const case_result* each : ok) row.push_back(line.cell(*each));
