@@ -1,16 +1,18 @@
 # The command line's time goes to the cases, not to its own code, and -O1 compiles far sooner.
-target_compile_options(tare_main PRIVATE $<$<CONFIG:Release>:-O1>)
+set(quick_build $<$<CONFIG:Release>:-O1>)
+target_compile_options(tare_main PRIVATE ${quick_build})
 
 # Links a program from every source in a folder. Each source is also a target, FOLDER_STEM, so that
 # a test can link the workloads that it needs without compiling them again.
 function(tare_program name folder)
   add_executable(${name})
   target_link_libraries(${name} PRIVATE tare::main ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cu)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cu ${folder}/*.cpp)
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM stem)
     add_library(${folder}_${stem} OBJECT "${source}")
     target_link_libraries(${folder}_${stem} PUBLIC tare::tare ${ARGN})
+    target_compile_options(${folder}_${stem} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${quick_build}>)
     target_link_libraries(${name} PRIVATE ${folder}_${stem})
   endforeach()
 endfunction()

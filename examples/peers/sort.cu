@@ -202,6 +202,3 @@ TARE_REGISTER(cub_kernel_sort)
     .SORT_EXTENTS.axis("kernel", &cub_kernel_sort::kernel, kernel_names())
     .tuning()
     .where([](const cub_kernel_sort& each) { return each.suits(); });
-
-TARE_STUDY(.name = "sort",
-           .parts = {{"bitonic_sort"}, {"cub_kernel_sort"}, {"cub_segmented_sort"}});

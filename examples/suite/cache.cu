@@ -1,8 +1,6 @@
-// The cache study: three sweeps that find the levels, and cachebench's published grid.
+// The workloads of the cache study.
 
 #include <cstddef>
-#include <string>
-#include <vector>
 
 #include <tare/workloads/cache/latency.cuh>
 #include <tare/workloads/cache/published.cuh>
@@ -17,14 +15,6 @@ using int_types = tare::types<int, int2, int4>;
 constexpr std::size_t largest_count = 1 << 22;  // a round's offsets must fit 31 bits
 constexpr double most_bytes = 0x1p40;
 constexpr double most_times_l2 = 1 << 16;
-
-// About four points a doubling: in bytes to well past any L1, and from there to eight times L2.
-const std::vector<std::string> small_footprints{
-    "bytes=4Ki:28Ki:+4Ki,32Ki:56Ki:+8Ki,64Ki:112Ki:+16Ki,128Ki:224Ki:+32Ki,256Ki:448Ki:+64Ki,"
-    "512Ki:896Ki:+128Ki,1Mi:2Mi:+256Ki"};
-const std::vector<std::string> large_footprints{
-    "times_l2=0.04,0.05,0.06,0.07,0.08,0.1,0.125,0.15,0.175,0.2,0.25,0.3,0.35,0.4,0.45,0.5,"
-    "0.55,0.6,0.7,0.8,0.9,1,1.1,1.25,1.5,1.75,2,2.5,3,3.5,4,5,6,7,8"};
 
 /// So `-a` with either axis replaces both parts of a sweep.
 bool is_sized_once(const footprint_size& size) { return !size.bytes || !size.times_l2; }
@@ -79,13 +69,3 @@ TARE_REGISTER(strided, int_types)
     .axis("stride", &stride_shape::stride, tare::powers_of_two(0, 7))
     .at_least(1)
     .at_most(1 << 16);
-
-TARE_STUDY(.name = "cache",
-           .parts = {{"footprint", small_footprints},
-                     {"footprint", large_footprints},
-                     {"latency", small_footprints},
-                     {"latency", large_footprints},
-                     {"stride"},
-                     {"cache"}},
-           // Stores that contend for a few lines scatter by several percent.
-           .precision = 0.02, .budget = 0.2);

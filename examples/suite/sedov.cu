@@ -1,4 +1,4 @@
-// The Sedov blast, and the three sizes at which it is compared with LULESH.
+// The Sedov blast.
 
 #include <tare/workloads/sedov/blast.cuh>
 
@@ -17,7 +17,3 @@ TARE_REGISTER(blast)
     .axis("first_step", &blast::first_step)
     .at_least(1e-12)
     .at_most(tare::sedov::stop_time);
-
-TARE_STUDY(.name = "sedov", .parts = {{"sedov", {"n=30", "cycles=0"}},
-                                      {"sedov", {"n=64", "cycles=64"}},
-                                      {"sedov", {"n=128", "cycles=100"}}});

@@ -1,4 +1,4 @@
-// Sorting rows, after a row-wise bitonic sort that was profiled with CubeCL.
+// The workloads of the sort study.
 
 #include <cstdint>
 
@@ -38,11 +38,3 @@ TARE_REGISTER(fill_random, tare::types<float, std::uint32_t, double, std::uint64
     .axis("n", &fill_parameters::n)
     .at_least(1)
     .axis("seed", &fill_parameters::seed);
-
-// The single rows come first, so that their first calls are the ones that load the kernels.
-TARE_STUDY(.name = "sort",
-           .parts = {
-               {"fill_random", {"n=128,512,2048,2^26"}},
-               {"bitonic_sort", {"rows=1", "row_size=128,512,2048"}},
-               {"bitonic_sort",
-                {"row_size=8,32,100,128,512,1000,1024,2048,3000,4096,16384,65536,2^20,2^24"}}});

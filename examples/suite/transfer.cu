@@ -1,4 +1,4 @@
-// The workloads of UVMAsyncBench (Li et al., IISWC 2023), gemm aside, and its two studies.
+// The workloads of UVMAsyncBench (Li et al., IISWC 2023), gemm aside.
 
 #include <tare/workloads/conv2d.cuh>
 #include <tare/workloads/conv3d.cuh>
@@ -44,15 +44,3 @@ TARE_REGISTER(conv3d, tare::study_policies)
     .axis("rows", &conv3d::rows).at_least(1)
     .axis("cols", &conv3d::cols).at_least(1);
 // clang-format on
-
-TARE_STUDY(.name = "modes",
-           .parts = {{"vector_seq"},
-                     {"vector_rand"},
-                     {"saxpy"},
-                     {"gemv"},
-                     {"2DCONV"},
-                     {"3DCONV"},
-                     {"gemm"}},
-           .by_default = true);
-TARE_STUDY(.name = "threads",
-           .parts = {{"vector_seq", {"blocks=64", "threads=1024,512,256,128,64,32"}}});

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <tare/report/units.hpp>
 #include <tare/support/number.hpp>
 #include <tare/support/text.hpp>
 
@@ -63,8 +64,8 @@ TEST_CASE("units scale") {
   CHECK(text::count(1 << 20) == "2^20");
   CHECK(text::count(1'000'000) == "1000000");
   CHECK(text::width("2.50 µs") == 7);
-  CHECK(text::item_rate(7.150232e11) == "715 Gitem/s");
-  CHECK(text::flop_rate(2.25e15) == "2.25 PFLOP/s");
+  CHECK(tare::report::text_in("item/s", 7.150232e11) == "715 Gitem/s");
+  CHECK(tare::report::text_in("FLOP/s", 2.25e15) == "2.25 PFLOP/s");
 }
 
 TEST_CASE("large numbers take a prefix in place of an exponent") {

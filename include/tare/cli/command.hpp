@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <tare/report/options.hpp>
 #include <tare/report/table.hpp>
 #include <tare/result/results.hpp>
 
@@ -34,10 +35,17 @@ struct output {
   std::function<std::string(const results&)> content;
 };
 
+/// How a run is to be reported.
+struct report_request {
+  std::vector<std::string> baseline;  ///< as typed
+  report::options options;
+};
+
 /// What the options of `run` add to, each group of options in its own header.
 struct run_request {
   tare::settings settings;
   std::vector<output> outputs;
+  report_request shown;
   /// Checks that need every option, or a GPU. They run before the first case, and may throw
   /// `input_error`.
   std::vector<std::function<void()>> checks;

@@ -22,7 +22,7 @@ struct compare_request {
   std::string old_file;
   std::string new_file;
   report::compare_options options;
-  bool markdown = false;
+  std::string format = "table";
   std::string output{io::standard_output};
 };
 
@@ -48,10 +48,15 @@ inline int compare(const compare_request& asked) {
                                         : "no case has a time in both runs") +
                       " (old: " + describe(before) + "; new: " + describe(after) + ")");
   }
+  const bool markdown = asked.format == "markdown";
   const report::document said = report::comparison_report(
       found, before.context, after.context,
-      asked.markdown ? most_markdown_rows : std::numeric_limits<std::size_t>::max());
-  output.write(asked.markdown ? report::markdown(said) : report::render(said));
+      markdown ? most_markdown_rows : std::numeric_limits<std::size_t>::max());
+  if (asked.format == "html") {
+    output.write(io::html_comparison(said, before, after));
+  } else {
+    output.write(markdown ? report::markdown(said) : report::render(said));
+  }
   return found.passes() ? exit_ok : exit_failed;
 }
 
@@ -73,10 +78,8 @@ inline void add_compare_command(CLI::App& app, invocation& call) {
   add_parsed_option(command, "--noise", "PERCENT",
                     "A time's standard deviation between runs, in place of tare's own figures",
                     [&](const std::string& typed) { options.noise = parse_percent(typed); });
-  add_parsed_option(command, "--format", "table|markdown", "Markdown suits a pull request",
-                    [asked](const std::string& typed) {
-                      asked->markdown = !is_first_of(typed, "table", "markdown");
-                    });
+  command.add_option("--format", asked->format, "Markdown suits a pull request")
+      ->check(CLI::IsMember({"table", "markdown", "html"}));
   add_output_option(command, asked->output);
   command.footer(
       "Exits 1 on a slowdown, a broken or vanished case or a fallback to the CPU, and 2 if nothing "

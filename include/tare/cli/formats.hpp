@@ -2,6 +2,7 @@
 
 // The forms in which a run can be written, and the options of `run` that ask for them.
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -11,33 +12,43 @@
 #include <tare/io/results_file.hpp>
 #include <tare/registry/selection.hpp>
 #include <tare/report/breakdown.hpp>
-#include <tare/report/console.hpp>
 #include <tare/report/csv.hpp>
 #include <tare/report/kernel_csv.hpp>
 #include <tare/report/markdown.hpp>
+#include <tare/report/run_report.hpp>
 
 namespace tare::cli {
 
 struct format {
   std::string name;
-  std::string (*content)(const results&);
+  std::function<std::string(const results&)> content;
 };
 
-inline std::vector<format> formats() {
-  return {
-      {"table", report::console},
-      {"csv", report::csv},
-      {"kernel-csv", report::kernel_csv},
-      {"markdown", [](const results& run) { return report::markdown(report::full_report(run)); }},
-      {"html", io::html_report},
-      {"breakdown", report::breakdown},
-      {"gbench", io::gbench},
-      {"gbench-summary", io::gbench_summary},
-      {"json", io::results_text}};
+/// `asked`, with the report of the run's study if this program has one.
+inline report::options for_study(report::options asked, const results& run) {
+  for (const study& known : detail::registered().studies) {
+    if (known.name == run.context.study) asked.study = known.report;
+  }
+  return asked;
 }
 
-inline format format_named(const std::string& name) {
-  return detail::find_named(formats(), name, "format");
+inline std::vector<format> formats(const report::options& asked = {}) {
+  const auto document = [=](const results& run) {
+    return report::run_report(run, for_study(asked, run));
+  };
+  return {{"table", [=](const results& run) { return render(document(run), asked.verbose); }},
+          {"csv", [=](const results& run) { return report::csv(run, asked); }},
+          {"kernel-csv", report::kernel_csv},
+          {"markdown", [=](const results& run) { return markdown(document(run), asked.verbose); }},
+          {"html", [=](const results& run) { return io::html_report(run, for_study(asked, run)); }},
+          {"breakdown", report::breakdown},
+          {"gbench", io::gbench},
+          {"gbench-summary", io::gbench_summary},
+          {"json", io::results_text}};
+}
+
+inline format format_named(const std::string& name, const report::options& asked = {}) {
+  return detail::find_named(formats(asked), name, "format");
 }
 
 inline CLI::Option* add_format_option(CLI::App& command, std::string& name) {
@@ -51,7 +62,11 @@ inline void add_export_options(CLI::App& command, run_request& request) {
         .add_option_function<std::string>(
             "--" + name,
             [&request, name](const std::string& path) {
-              request.outputs.push_back({path, format_named(name).content});
+              // The options that shape it may follow this one.
+              request.outputs.push_back(
+                  {path, [&request, name](const results& run) {
+                     return format_named(name, request.shown.options).content(run);
+                   }});
             },
             "Also write the results as " + name)
         ->type_name("FILE");

@@ -4,6 +4,7 @@
 #include <string>
 
 #include <tare/cli/formats.hpp>
+#include <tare/cli/report_options.hpp>
 #include <tare/io/destination.hpp>
 #include <tare/io/gpu_times.hpp>
 
@@ -18,19 +19,25 @@ inline void add_report_command(CLI::App& app) {
     std::string file;
     std::string format = "table";
     std::string output{io::standard_output};
+    report_request shown;
   };
   CLI::App& command = *app.add_subcommand("report", "Make a report from a results file");
   const auto asked = std::make_shared<options>();
   command.add_option("FILE", asked->file, "A results file, as --json writes")->required();
   add_format_option(command, asked->format);
   add_output_option(command, asked->output);
+  add_report_options(command, asked->shown);
   command.callback([asked] {
-    const format chosen = format_named(asked->format);
+    const std::string form = format_named(asked->format).name;
     io::require_apart(asked->output, asked->file);
     const io::destination output(asked->output);
     const results run = io::read_results(asked->file);
     io::require_may_replace(asked->output, run);
-    output.write(chosen.content(run));
+    choose_baseline(asked->shown, {run.cases.size(), [&](std::size_t index) {
+                                     const case_result& each = run.cases[index];
+                                     return case_result{each.workload, each.memory, "", each.axes};
+                                   }});
+    output.write(format_named(form, asked->shown.options).content(run));
   });
 }
 

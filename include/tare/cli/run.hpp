@@ -53,7 +53,7 @@ inline void fill_standard_streams() {
 inline output_list outputs_of(const run_options& asked) {
   std::vector<output> outputs = asked.request.outputs;
   if (!asked.json.empty()) outputs.insert(outputs.begin(), {asked.json, io::results_text});
-  const format shown = format_named(asked.format);
+  const format shown = format_named(asked.format, asked.request.shown.options);
   if (std::ranges::none_of(outputs, io::is_standard_output, &output::path)) {
     outputs.push_back({std::string(io::standard_output), shown.content});
   }

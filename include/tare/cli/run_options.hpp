@@ -9,6 +9,7 @@
 #include <tare/cli/formats.hpp>
 #include <tare/cli/measure_options.hpp>
 #include <tare/cli/profile.hpp>
+#include <tare/cli/report_options.hpp>
 #include <tare/cli/selection_options.hpp>
 #include <tare/cli/sweep_options.hpp>
 
@@ -56,6 +57,7 @@ inline std::function<void()> add_run_options(CLI::App& command, run_options& ask
   add_format_option(outputs, asked.format);
   outputs.add_option("--json", asked.json, "Write the results file")->type_name("FILE");
   add_export_options(outputs, asked.request);
+  add_report_options(outputs, asked.request.shown);
 
   return [&command, &asked, passes] {
     asked.budget_given = command.count("--budget") > 0;
@@ -65,6 +67,11 @@ inline std::function<void()> add_run_options(CLI::App& command, run_options& ask
       if (!asked.budget_given) used.budget = chosen->budget.value_or(used.budget);
       if (command.count("--precision") == 0)
         used.precision = chosen->precision.value_or(used.precision);
+    }
+    if (!asked.request.shown.baseline.empty()) {
+      const detail::plan cases = detail::select(detail::registered(), asked.selection);
+      choose_baseline(asked.request.shown,
+                      {cases.size(), [&](std::size_t index) { return cases.named(index); }});
     }
     for (const CLI::Option* option : passes) {
       if (option->count() == 0) continue;

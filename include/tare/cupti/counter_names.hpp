@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <tare/cupti/counter_catalog.hpp>
+#include <tare/result/known_counters.hpp>
 #include <tare/support/error.hpp>
 #include <tare/support/text.hpp>
 
@@ -25,30 +26,10 @@ struct counter_set {
 
 /// The three sets, and nvprof's names for the members of `cache`.
 inline std::vector<counter_set> counter_sets() {
-  std::vector<counter_set> sets{
-      {"cache", {}},
-      {"memory",
-       {"dram__bytes.sum", "dram__throughput.avg.pct_of_peak_sustained_elapsed",
-        "lts__t_sector_hit_rate.pct",
-        "l1tex__average_t_sectors_per_request_pipe_lsu_mem_global_op_ld.ratio",
-        "l1tex__average_t_sectors_per_request_pipe_lsu_mem_global_op_st.ratio",
-        "l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum"}},
-      {"compute",
-       {"smsp__inst_executed.sum", "smsp__average_thread_inst_executed_per_inst_executed.ratio",
-        "smsp__issue_active.avg.pct_of_peak_sustained_active",
-        "sm__warps_active.avg.pct_of_peak_sustained_active",
-        "sm__pipe_fma_cycles_active.avg.pct_of_peak_sustained_active",
-        "sm__pipe_fp64_cycles_active.avg.pct_of_peak_sustained_active",
-        "sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_active"}}};
-  const std::vector<std::pair<const char*, const char*>> of_nvprof{
-      {"tex_cache_transactions", "l1tex__t_sectors.sum"},
-      {"l2_read_transactions", "lts__t_sectors_op_read.sum"},
-      {"dram_read_transactions", "dram__sectors_read.sum"},
-      {"tex_cache_hit_rate", "l1tex__t_sector_hit_rate.pct"},
-      {"tex_cache_throughput", "l1tex__t_bytes.sum.per_second"}};
-  for (const auto& [old, today] : of_nvprof) {
-    sets.front().counters.emplace_back(today);
-    sets.push_back({old, {today}});
+  std::vector<counter_set> sets{{"cache", {}}, {"memory", {}}, {"compute", {}}};
+  for (const known_counter& known : known_counters) {
+    std::ranges::find(sets, known.set, &counter_set::name)->counters.emplace_back(known.name);
+    if (known.nvprof_name != nullptr) sets.push_back({known.nvprof_name, {known.name}});
   }
   return sets;
 }

@@ -26,8 +26,10 @@ inline bool shows_gpu(std::string_view heading, std::string_view line) {
   }
   if (heading.starts_with(R"({"context": {"date":)")) return has(R"("gpu":")");
   if (heading.starts_with(R"({"displayTimeUnit":)")) return has(R"("args":{"name":"GPU )");
-  // The page lists the cases that are ok, one to a line. So does a damaged results file, and more.
-  if (heading.starts_with("<!doctype html>") || heading.starts_with(R"({"format":)")) {
+  // The page lists its cases one to a line. So does a damaged results file.
+  const bool page = heading.starts_with("<!doctype html>");
+  if (page && (has(R"("status":"skipped")") || has(R"("status":"failed")"))) return false;
+  if (page || heading.starts_with(R"({"format":)")) {
     return has(R"("memory":")") && !has(R"("memory":"host")") && !has(R"("on_host":true)");
   }
   return has("(sm_") && has("): peak");  // a table or Markdown

@@ -15,7 +15,6 @@
 
 #include <tare/io/file.hpp>
 #include <tare/io/json_reader.hpp>
-#include <tare/io/name_order.hpp>
 #include <tare/io/schema.hpp>
 #include <tare/support/number.hpp>
 
@@ -31,7 +30,7 @@ inline constexpr std::size_t most_names = 1024;
 inline std::string results_text(const results& run) {
   std::string content = "{\"format\": " + std::to_string(results_format) +
                         ",\n\"context\": " + dump(write(run.context)) +
-                        ",\n\"order\": " + dump(name_order(run)) + ",\n\"cases\": [";
+                        ",\n\"order\": " + dump(write(order_of(run))) + ",\n\"cases\": [";
   for (const auto& result : run.cases) {
     content += (&result == run.cases.data() ? "\n" : ",\n") + dump(write_case(result));
   }
@@ -111,7 +110,9 @@ inline results parse_results(std::istream& source) {
   const char* key = "context";
   try {
     if (const json* context = find_key(document, key)) run.context = read<run_context>(*context);
-    if (const json* order = find_key(document, key = "order")) restore_order(*order, run.cases);
+    if (const json* order = find_key(document, key = "order")) {
+      restore_order(read<name_order>(*order), run.cases);
+    }
   } catch (const std::exception&) {
     detail::rethrow_within(key);
   }

@@ -2,13 +2,17 @@
 
 // The keys of a results file. Keys may be added; none may change its name or meaning.
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <tuple>
+#include <unordered_map>
 #include <vector>
 
 #include <tare/io/json.hpp>
 #include <tare/io/profile_json.hpp>
+#include <tare/report/groups.hpp>
 #include <tare/result/results.hpp>
 #include <tare/support/variant.hpp>
 
@@ -245,13 +249,15 @@ inline constexpr auto fields<run_context> = std::tuple{
     field{"timer", &run_context::timer},       field{"settings", &run_context::settings},
     field{"sweep", &run_context::sweep},       field{"joined", &run_context::joined}};
 
-/// A case as a results file holds it. The names of its tuning axes stand beside `axes`.
+/// A case as a results file holds it. The names of its tuning axes and the units of its values
+/// have keys of their own.
 inline json write_case(const case_result& result) {
   json object = write(result);
   if (result.on_host) object["on_host"] = true;
   for (const auto& axis : result.axes) {
     if (axis.tuning) object["tuning"].push_back(axis.name);
   }
+  for (const auto& figure : result.values) object["units"][figure.name] = figure.unit;
   return object;
 }
 
@@ -263,7 +269,46 @@ inline case_result read_case(const json& from) {
   for (const auto& name : from.value("tuning", std::vector<std::string>{})) {
     for (auto& axis : result.axes) axis.tuning = axis.tuning || axis.name == name;
   }
+  const json units = from.value("units", json::object());
+  for (named_figure& figure : result.values) {
+    // Before 0.4.0 a file held no units, and the name of a rate said that it was one.
+    figure.unit = units.value(figure.name, figure.name.ends_with("per_second") ? "/s" : "");
+  }
   return result;
+}
+
+/// Axes, values and counters are keys of objects, which other tools may sort. So the key `order`
+/// has a list for each workload: its name, and then theirs.
+using name_order = std::vector<std::vector<std::string>>;
+
+inline name_order order_of(const results& run) {
+  name_order lists;
+  for (const auto& [workload, own] :
+       report::group_by(report::all_cases(run), &case_result::workload)) {
+    auto& list = lists.emplace_back(1, workload);
+    for (const auto& names :
+         {report::names_in(own, &case_result::axes), report::names_in(own, &case_result::values),
+          report::names_in(own, &case_result::counters)}) {
+      list.insert(list.end(), names.begin(), names.end());
+    }
+  }
+  return lists;
+}
+
+/// Names that are not listed go last.
+inline void restore_order(const name_order& lists, std::vector<case_result>& cases) {
+  std::unordered_map<std::string, std::unordered_map<std::string, std::size_t>> places;
+  for (const auto& list : lists) {
+    for (std::size_t at = 1; at < list.size(); ++at) places[list[0]].emplace(list[at], at);
+  }
+  for (case_result& result : cases) {
+    const auto place = [&own = places[result.workload]](const auto& item) {
+      return own.try_emplace(item.name, SIZE_MAX).first->second;
+    };
+    std::ranges::stable_sort(result.axes, {}, place);
+    std::ranges::stable_sort(result.values, {}, place);
+    std::ranges::stable_sort(result.counters, {}, place);
+  }
 }
 
 }  // namespace tare::io

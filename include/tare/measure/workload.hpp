@@ -55,6 +55,9 @@ struct reported_value {
   std::string name;
   double amount = 0;
   scale reported = scale::as_is;
+  /// The symbol of the figure as it is reported, such as "B" or "key/s". Without one, a rate is in
+  /// "/s", a time in "s", and any other figure is a plain number.
+  std::string unit{};
 };
 
 using value_list = std::vector<reported_value>;

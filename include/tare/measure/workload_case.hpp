@@ -84,7 +84,7 @@ class workload_subject final : public subject {
 
   void conclude(case_result& result) override {
     for (const auto& figure : reported_)
-      result.values.push_back({figure.name, scaled(figure, result)});
+      result.values.push_back({figure.name, scaled(figure, result), unit_of(figure)});
     if (!doubt_.empty()) add_reason(result, not_verified + (": " + doubt_));
     result.verified = has_check() && doubt_.empty();
     if (!result.verified) return;
@@ -177,6 +177,11 @@ class workload_subject final : public subject {
     held.clear();
     setup_->on.wait();
     if (any) result.setup_time = clock.elapsed();
+  }
+
+  static std::string unit_of(const reported_value& figure) {
+    if (!figure.unit.empty() || figure.reported == reported_value::scale::as_is) return figure.unit;
+    return figure.reported == reported_value::scale::per_second ? "/s" : "s";
   }
 
   static std::optional<double> scaled(const reported_value& figure, const case_result& result) {

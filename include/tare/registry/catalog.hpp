@@ -12,6 +12,7 @@
 #include <tare/measure/job.hpp>
 #include <tare/memory/policy.hpp>
 #include <tare/registry/axis.hpp>
+#include <tare/report/options.hpp>
 #include <tare/timer/policy.hpp>
 
 namespace tare {
@@ -31,6 +32,8 @@ struct study {
   /// These two replace the usual settings, unless the command line gives its own.
   std::optional<double> precision{};
   std::optional<double> budget{};
+  /// Makes the study's conclusion, tables and charts from a run; see <tare/study.hpp>.
+  tare::report::study_report report = nullptr;
 };
 
 namespace detail {
@@ -67,3 +70,12 @@ inline catalog& registered() {
 
 }  // namespace detail
 }  // namespace tare
+
+#define TARE_DETAIL_JOIN(a, b) a##b
+#define TARE_DETAIL_STATIC(number) \
+  [[maybe_unused]] static const auto TARE_DETAIL_JOIN(tare_registered_, number)
+
+/// `TARE_STUDY(.name = "...", .parts = {...})`, or `TARE_STUDY(a tare::study)`.
+#define TARE_STUDY(...)             \
+  TARE_DETAIL_STATIC(__COUNTER__) = \
+      ::tare::detail::registered().studies.emplace_back(::tare::study{__VA_ARGS__}).by_default

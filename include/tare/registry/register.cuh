@@ -1,6 +1,6 @@
 #pragma once
 
-// The macros that put workloads, studies and timers on a program's command line.
+// The macros that put workloads and timers on a program's command line.
 
 #include <concepts>
 #include <tuple>
@@ -63,21 +63,12 @@ auto register_workload() {
 
 }  // namespace tare::detail
 
-#define TARE_DETAIL_JOIN(a, b) a##b
-#define TARE_DETAIL_STATIC(number) \
-  [[maybe_unused]] static const auto TARE_DETAIL_JOIN(tare_registered_, number)
-
 /// `TARE_REGISTER(workload, policies)` or `TARE_REGISTER(workload_template, lists..., policies)`,
 /// followed by calls of `tare::registration`. Each list is a `tare::types` or a `tare::constants`;
 /// they are crossed. The policies are those that run unless `-m` names others; without any,
 /// `standard`.
 #define TARE_REGISTER(...) \
   TARE_DETAIL_STATIC(__COUNTER__) = ::tare::detail::register_workload<__VA_ARGS__>()
-
-/// `TARE_STUDY(.name = "...", .parts = {...})`; see `tare::study`.
-#define TARE_STUDY(...)             \
-  TARE_DETAIL_STATIC(__COUNTER__) = \
-      ::tare::detail::registered().studies.emplace_back(::tare::study{__VA_ARGS__}).by_default
 
 /// Lets `-t` name a timer of one's own.
 #define TARE_REGISTER_TIMER(...)                                            \

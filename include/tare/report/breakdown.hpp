@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <tare/report/csv.hpp>
-#include <tare/report/groups.hpp>
+#include <tare/report/dimension.hpp>
 #include <tare/report/notes.hpp>
 
 namespace tare::report {
@@ -37,17 +37,17 @@ inline double breakdown_unit(const case_list& point) {
 
 }  // namespace detail
 
-/// A group is a workload, scaled by its own `standard` rows. In the threads study it is the threads
-/// of a block, scaled by the first group's. Where that name would stand for several points, a
-/// point's full name takes its place.
+/// A group is a workload, scaled by its own `standard` rows. Where the points differ in nothing but
+/// one tuning axis, a group is a value of that axis, and all are scaled by the first group's rows.
+/// Where a group's name would stand for several points, a point's full name takes its place.
 inline std::string breakdown(const results& run) {
-  const bool by_threads = run.context.study == "threads";
-  const auto short_name = [&](const case_result& result) {
-    const std::string threads = by_threads ? axis_text(result, "threads") : "";
-    return threads.empty() ? result.workload : threads;
-  };
   const case_list cases = all_cases(run);
   const auto points = group_by(cases, point_name);
+  const std::vector<dimension> varying = naming_of(cases, {policy_dimension}).varying;
+  const bool tuned = varying.size() == 1 && group_by(cases, problem_name).size() == 1;
+  const auto short_name = [&](const case_result& result) {
+    return tuned ? varying.front().text(result) : result.workload;
+  };
   const auto policies = group_by(cases, &case_result::memory);
   const bool short_names = group_by(cases, short_name).size() == points.size();
 
@@ -55,7 +55,7 @@ inline std::string breakdown(const results& run) {
   for (const auto& policy : policies) cells.push_back(csv_text(policy.key));
   std::string rows = csv_row(cells);
   for (const auto& point : points) {
-    const double unit = detail::breakdown_unit((by_threads ? points.front() : point).cases);
+    const double unit = detail::breakdown_unit((tuned ? points.front() : point).cases);
     for (std::size_t row = 0; row < detail::breakdown_rows.size(); ++row) {
       cells = {csv_text(short_names ? short_name(*point.cases.front()) : point.key),
                detail::breakdown_rows.at(row)};

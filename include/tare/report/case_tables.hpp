@@ -1,190 +1,223 @@
 #pragma once
 
-// Every case of a run, as tables: policies side by side where a workload ran under several, and
-// otherwise a row for each case.
+// The tables of cases that no study has its own for. A table holds whole groups of figures, and a
+// group that does not fit beside the others gets a table of its own.
 
 #include <algorithm>
-#include <cmath>
-#include <functional>
+#include <cstddef>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include <tare/report/figures.hpp>
-#include <tare/report/groups.hpp>
 #include <tare/report/notes.hpp>
-#include <tare/report/table.hpp>
+#include <tare/report/pivot.hpp>
+#include <tare/report/run_figures.hpp>
 
 namespace tare::report {
 
 namespace detail {
 
-/// One line of figures: a row when policies stand side by side, and otherwise a column.
-struct figure_line {
-  std::string label;
-  std::function<std::string(const case_result&)> cell;
+/// Adds the figures of the groups from `first` to `last`.
+inline void add_groups(table& grid, const std::vector<figure>& figures, figure_group first,
+                       figure_group last) {
+  for (auto group = static_cast<int>(first); group <= static_cast<int>(last); ++group) {
+    for (const figure& each : figures) {
+      if (static_cast<int>(each.group) == group) add_column(grid, each);
+    }
+    if (group == static_cast<int>(figure_group::kernel) && !grid.cases.empty()) {
+      case_list cases;
+      for (const case_list& row : grid.cases) cases.push_back(row.front());
+      if (!mixes_timers(cases)) continue;
+      add_column(grid, "timer", [](const case_result& r) { return r.kernel ? r.timer : ""; });
+    }
+  }
+}
+
+/// The cases of one point with every figure: a row for each figure, and a column for each policy.
+inline table side_by_side(const case_list& ok, const std::vector<figure>& figures) {
+  table across{.rows = {{""}}};
+  for (const case_result* result : ok) {
+    across.rows.push_back({by_policy().text(*result)});
+    across.cases.emplace_back(1, result);
+  }
+  add_groups(across, figures, figure_group::kernel, figure_group::conditions);
+  table down{.title = point_name(*ok.front())};
+  for (std::size_t line = 0; line < across.rows[0].size(); ++line) {
+    auto& row = down.rows.emplace_back();
+    for (const auto& column : across.rows) row.push_back(column[line]);
+    const auto is_phase = [&](const auto& phase) { return row[0] == phase.first; };
+    if (std::ranges::any_of(life_cycle_phases, is_phase)) row[0].insert(0, "  ");
+    if (line > 0) down.cases.push_back(ok);
+  }
+  return down;
+}
+
+/// Tables with a row for each case, filled a group of figures at a time.
+class table_packer {
+ public:
+  table_packer(const case_list& cases, const std::vector<figure>& figures)
+      : keys_(table_of("", cases, {})), figures_(figures) {}
+
+  /// Puts the groups in the last table if they fit there. Returns whether they did.
+  bool add_beside(figure_group first, figure_group last) {
+    if (tables_.empty()) return false;
+    table wider = tables_.back();
+    add_groups(wider, figures_, first, last);
+    if (wider.rows[0].size() > tables_.back().rows[0].size() && !fits_a_line(wider)) return false;
+    tables_.back() = std::move(wider);
+    return true;
+  }
+
+  /// Puts them there, or else in a new table. `what` says in its title what that holds.
+  void add(figure_group first, figure_group last, const std::string& what) {
+    if (add_beside(first, last)) return;
+    table fresh = keys_;
+    add_groups(fresh, figures_, first, last);
+    if (fresh.rows[0].size() == fresh.key_columns) return;
+    if (!what.empty()) fresh.title += (fresh.title.empty() ? "" : ": ") + what;
+    tables_.push_back(std::move(fresh));
+  }
+
+  [[nodiscard]] std::vector<table> tables() && { return std::move(tables_); }
+
+ private:
+  table keys_;
+  const std::vector<figure>& figures_;
+  std::vector<table> tables_;
 };
 
-using figure_lines = std::vector<figure_line>;
-
-template <std::invocable<const kernel_time&> Cell>
-figure_line kernel_line(const std::string& label, Cell cell) {
-  return {label, [=](const case_result& r) { return r.kernel ? cell(*r.kernel) : ""; }};
-}
-
-template <std::invocable<const life_cycle_time&> Cell>
-figure_line cycle_line(const std::string& label, Cell cell) {
-  return {label, [=](const case_result& r) { return r.phases ? cell(*r.phases) : ""; }};
-}
-
-inline figure_line time_line(const std::string& label, std::optional<double> case_result::* time) {
-  return {label, [=](const case_result& r) { return r.*time ? text::time(*(r.*time)) : ""; }};
-}
-
-inline void add_sustained_lines(figure_lines& lines) {
-  const auto add = [&](const char* label, std::string (*cell)(const sustained_time&)) {
-    lines.push_back(
-        kernel_line(label, [=](const auto& k) { return k.sustained ? cell(*k.sustained) : ""; }));
-  };
-  add("sustained", [](const sustained_time& s) { return text::time(s.median); });
-  add("sustained clock", [](const sustained_time& s) { return clock_text(s.sm_clock_hz); });
-  add("power", power_text);
-  add("energy a run", energy_text);
-}
-
-/// `base` is the case that ratios refer to, or null.
-inline void add_kernel_lines(figure_lines& lines, const case_result* base, bool with_timers) {
-  lines.push_back(kernel_line("kernel time", [](const auto& k) { return text::time(k.median); }));
-  lines.push_back(kernel_line("95% interval", interval_text));
-  if (with_timers) {
-    lines.push_back({"timer", [](const case_result& r) { return r.kernel ? r.timer : ""; }});
+/// Whether some case's SM clock is more than 1% below another's.
+inline bool clocks_differ(const case_list& cases) {
+  std::vector<double> clocks;
+  for (const case_result* result : cases) {
+    if (result->kernel && result->kernel->sm_clock_hz)
+      clocks.push_back(*result->kernel->sm_clock_hz);
   }
-  lines.push_back({"device busy", busy_text});
-  if (base != nullptr && base->kernel) {
-    const double unit = base->kernel->median;
-    lines.push_back(kernel_line("time / " + base->memory,
-                                [=](const auto& k) { return ratio_text(k.median / unit); }));
-  }
-  lines.push_back({"bandwidth, of peak", bandwidth_text});
-  lines.push_back({"compute, of peak", compute_text});
-  lines.push_back({"throughput", items_text});
-  lines.push_back(kernel_line("SM clock", [](const auto& k) { return clock_text(k.sm_clock_hz); }));
-  add_sustained_lines(lines);
+  return !clocks.empty() && std::ranges::min(clocks) < 0.99 * std::ranges::max(clocks);
 }
 
-inline void add_cycle_lines(figure_lines& lines, const case_result* base, bool with_phases) {
-  lines.push_back(cycle_line("life cycle", [](const auto& c) { return text::time(c.total); }));
-  if (with_phases) {
-    for (const auto& named : life_cycle_phases) {
-      lines.push_back(cycle_line(std::string("  ") + named.first,
-                                 [=](const auto& c) { return text::time(c.*named.second); }));
-    }
-  }
-  lines.push_back(cycle_line("first iteration", [](const auto& c) {
-    return c.iterations > 1 ? text::time(c.first_iteration) : "";
-  }));
-  if (base != nullptr && base->phases) {
-    const double unit = base->phases->total;
-    lines.push_back(cycle_line("cycle / " + base->memory,
-                               [=](const auto& c) { return ratio_text(c.total / unit); }));
-  }
+inline void add_extra_groups(table_packer& packer) {
+  packer.add(figure_group::sustained, figure_group::sustained, "under sustained load");
+  packer.add(figure_group::counters, figure_group::counters, "counters");
 }
 
-/// A figure that is not finite reads as a results file holds it: as one that was not measured.
-inline std::string named_text(const std::vector<named_figure>& figures, const std::string& name) {
-  const auto found = std::ranges::find(figures, name, &named_figure::name);
-  if (found == figures.end()) return "";
-  return found->value && std::isfinite(*found->value) ? figure_text(found->value, name)
-                                                      : "no value";
+/// Phases and conditions are shown where there is room for them, or `in_full`. The report opens
+/// with the range of the clocks in any case.
+inline std::vector<table> row_for_each(const case_list& ok, const std::vector<figure>& figures,
+                                       bool in_full) {
+  using group = figure_group;
+  table_packer packer(ok, figures);
+  packer.add(group::kernel, group::rates, "");
+  if (!in_full && clocks_differ(ok)) packer.add_beside(group::conditions, group::conditions);
+  packer.add(group::life_cycle, group::life_cycle, "life cycle");
+  if (in_full) {
+    packer.add(group::phases, group::phases, "phases");
+  } else {
+    packer.add_beside(group::phases, group::phases);
+  }
+  packer.add(group::values, group::values, "values");
+  add_extra_groups(packer);
+  const auto called = [](const case_result* result) { return result->first_call.has_value(); };
+  if (in_full && std::ranges::any_of(ok, called)) {
+    packer.add(group::conditions, group::conditions, "clock and first call");
+  }
+  return std::move(packer).tables();
 }
 
-/// The lines in which some case has a figure.
-inline figure_lines lines_for(const case_list& cases, const case_result* base, bool in_full) {
-  constexpr double notable_setup = 1e-4;
-  figure_lines lines;
-  add_kernel_lines(lines, base, mixes_timers(cases));
-  if (in_full) lines.push_back(time_line("first call", &case_result::first_call));
-  add_cycle_lines(lines, base, in_full);
-  lines.push_back({"set-up, once", [=](const case_result& r) {
-                     const double time = r.setup_time.value_or(0);
-                     return time > notable_setup && in_full ? text::time(time) : "";
-                   }});
-  for (const auto list : {&case_result::values, &case_result::counters}) {
-    for (const auto& name : names_in(cases, list)) {
-      lines.push_back({name, [=](const case_result& r) { return named_text(r.*list, name); }});
-    }
+/// `speed_ups`, or without them each policy's times over the usual policy's.
+inline std::vector<figure> comparisons_for(const case_list& ok, std::vector<figure> speed_ups) {
+  if (!varies(ok, by_policy())) {
+    // Variants of a kernel are not told apart by their life cycles, if they have a kernel time.
+    if (timed_cases(ok).empty()) return speed_ups;
+    std::erase_if(speed_ups, [](const figure& f) { return f.group == figure_group::life_cycle; });
+    return speed_ups;
   }
-  std::erase_if(lines, [&](const figure_line& line) {
-    return std::ranges::all_of(cases, [&](const case_result* r) { return line.cell(*r).empty(); });
-  });
-  return lines;
+  if (!speed_ups.empty()) return speed_ups;
+  const std::string policy = usual_policy(ok);
+  const baselines usual = beside_policy(ok, policy);
+  return {usual.ratio(figure_named("median"), "/ " + policy),
+          usual.ratio(figure_named("phase_total"), "/ " + policy)};
 }
 
-inline std::string policy_heading(const case_result& result) {
-  return result.memory.empty() ? "lambda" : result.memory;
+/// The same figures, with the set-up after the life cycle's ratios.
+inline std::vector<figure> table_figures(const case_list& ok,
+                                         const std::vector<figure>& speed_ups) {
+  std::vector<figure> figures = figures_of(ok, comparisons_for(ok, speed_ups));
+  const auto setup = std::ranges::find(figures, "setup_time", &figure::key);
+  std::rotate(setup, setup + 1, figures.end());
+  return figures;
 }
 
-/// The cases of one point, a column for each policy.
-inline table side_by_side(const case_group& point) {
-  table result{.title = point.key};
-  const case_list ok = ok_cases(point.cases);
-  if (!ok.empty()) {
-    const case_result* base = ok.size() > 1 ? baseline_of(ok) : nullptr;
-    figure_lines lines = lines_for(ok, base, true);
-    if (!lines.empty()) lines.insert(lines.begin(), {"", policy_heading});
-    for (const auto& line : lines) {
-      auto& row = result.rows.emplace_back(1, line.label);
-      for (const case_result* each : ok) row.push_back(line.cell(*each));
-    }
+inline std::vector<table> workload_tables(const case_list& ok, const std::vector<figure>& speed_ups,
+                                          bool verbose) {
+  const std::vector<figure> figures = table_figures(ok, speed_ups);
+  const auto points = group_by(ok, point_name);
+  if (points.size() == 1) {
+    table down = side_by_side(ok, figures);
+    if (down.rows.size() == 1) return {};
+    if (ok.size() == 1 || fits_a_line(down)) return {std::move(down)};
   }
-  result.notes = remarks(point.cases, &case_result::memory);
-  for (auto& note : break_even_notes(ok)) result.notes.push_back(std::move(note));
-  return result;
-}
-
-/// The cases of one workload under one policy, a row for each. Axes that do not vary are in the
-/// title.
-inline table row_for_each(const case_group& workload) {
-  const case_list ok = ok_cases(workload.cases);
-  table result{.title = workload.key};
-  figure_lines lines;
-  for (const auto& name : names_in(ok, &case_result::axes)) {
-    const auto setting = [name](const case_result& r) {
-      const axis_value* value = find_axis(r.axes, name);
-      return value != nullptr ? to_text(axis_setting{name, *value}).substr(name.size() + 1) : "";
-    };
-    if (group_by(ok, setting).size() > 1) {
-      lines.push_back({name, setting});
-    } else {
-      result.title += " " + name + "=" + setting(*ok.front());
-    }
-  }
-  result.key_columns = lines.size();
-  if (!ok.empty()) {
-    result.title += policy_suffix(*ok.front());
-    for (auto& line : lines_for(ok, nullptr, false)) lines.push_back(std::move(line));
-    result.rows.resize(ok.size() + 1);
-    for (const auto& line : lines) {
-      result.rows[0].push_back(line.label);
-      for (std::size_t at = 0; at < ok.size(); ++at)
-        result.rows[at + 1].push_back(line.cell(*ok[at]));
-    }
-  }
-  result.notes = remarks(workload.cases, case_name);
-  return result;
+  return row_for_each(ok, figures, verbose || points.size() == 1);
 }
 
 }  // namespace detail
 
-inline std::vector<table> case_tables(const case_list& cases) {
+/// How the policies of each point compare over many iterations.
+inline std::vector<std::string> break_even_notes_of(const case_list& ok) {
+  const auto points = group_by(ok, point_name);
+  std::vector<std::string> notes;
+  for (const case_group& point : points) {
+    for (const auto& note : break_even_notes(point.cases)) {
+      notes.push_back(points.size() > 1 ? point.key + ": " + note : note);
+    }
+  }
+  return notes;
+}
+
+/// Every case, a workload at a time. `speed_ups` are from `speed_ups_of`.
+inline std::vector<table> case_tables(const case_list& cases, const std::vector<figure>& speed_ups,
+                                      bool verbose) {
   std::vector<table> tables;
   for (const auto& workload : group_by(cases, &case_result::workload)) {
-    const auto points = group_by(workload.cases, point_name);
-    if (points.size() > 1 && group_by(ok_cases(workload.cases), &case_result::memory).size() <= 1) {
-      tables.push_back(detail::row_for_each(workload));
-    } else {
-      for (const auto& point : points) tables.push_back(detail::side_by_side(point));
+    const case_list ok = ok_cases(workload.cases);
+    std::vector<table> own;
+    if (!ok.empty()) own = detail::workload_tables(ok, speed_ups, verbose);
+    if (own.empty()) own.push_back({.title = naming_of(workload.cases, {policy_dimension}).shared});
+    for (const auto& notes : {remarks(workload.cases, verbose), break_even_notes_of(ok),
+                              tuning_notes(workload.cases)}) {
+      own.back().notes.insert(own.back().notes.end(), notes.begin(), notes.end());
     }
-    for (auto& note : tuning_notes(workload.cases)) tables.back().notes.push_back(std::move(note));
+    for (table& each : own) tables.push_back(std::move(each));
+  }
+  return tables;
+}
+
+/// What the command line can add to any study, and its own tables do not show: speed-ups,
+/// sustained times and counters.
+inline std::vector<table> extra_tables(const case_list& cases,
+                                       const std::vector<figure>& speed_ups) {
+  const case_list ok = ok_cases(cases);
+  if (ok.empty()) return {};
+  const std::vector<figure> figures = detail::table_figures(ok, speed_ups);
+  std::vector<table> tables;
+  const case_list compared = cases_where(ok, [&](const case_result& result) {
+    return std::ranges::any_of(speed_ups,
+                               [&](const figure& each) { return each.read(result).has_value(); });
+  });
+  if (!compared.empty()) {
+    table grid = table_of("Speed-ups", compared, {figure_named("median")});
+    for (const figure& each : detail::comparisons_for(ok, speed_ups)) {
+      if (each.group != figure_group::data) add_column(grid, each);
+    }
+    tables.push_back(std::move(grid));
+  }
+  for (const auto& workload : group_by(ok, &case_result::workload)) {
+    const case_list extra = cases_where(workload.cases, [](const case_result& r) {
+      return !r.counters.empty() || (r.kernel && r.kernel->sustained);
+    });
+    detail::table_packer packer(extra, figures);
+    detail::add_extra_groups(packer);
+    for (table& each : std::move(packer).tables()) tables.push_back(std::move(each));
   }
   return tables;
 }

@@ -8,8 +8,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include <tare/report/figures.hpp>
-#include <tare/report/groups.hpp>
+#include <tare/report/run_figures.hpp>
 
 namespace tare::report {
 
@@ -45,29 +44,12 @@ csv_column text_column(const std::string& name, const Text& text_of) {
   return {name, [=](const case_result& r) { return csv_text(std::invoke(text_of, r)); }};
 }
 
-template <std::invocable<const case_result&> Figure>
-csv_column number_column(const std::string& name, const Figure& figure_of) {
-  return {name, [=](const case_result& r) { return csv_number(std::invoke(figure_of, r)); }};
-}
-
-template <std::invocable<const kernel_time&> Figure>
-csv_column kernel_column(const std::string& name, const Figure& figure_of) {
-  return {name, [=](const case_result& r) {
-            return r.kernel ? csv_number(std::invoke(figure_of, *r.kernel)) : "";
-          }};
-}
-
-template <std::invocable<const sustained_time&> Figure>
-csv_column sustained_column(const std::string& name, const Figure& figure_of) {
-  return kernel_column("sustained_" + name, [=](const kernel_time& time) -> std::optional<double> {
-    if (!time.sustained) return std::nullopt;
-    return std::invoke(figure_of, *time.sustained);
-  });
-}
-
-inline csv_column phase_column(const std::string& name, double life_cycle_time::* phase) {
-  return {"phase_" + name,
-          [=](const case_result& r) { return r.phases ? csv_number(*r.phases.*phase) : ""; }};
+inline csv_column figure_column(const figure& described) {
+  csv_column column{described.key,
+                    [=](const case_result& r) { return csv_number(described.value(r)); }};
+  if (described.group == figure_group::values) column.prefix = "value_";
+  if (described.group == figure_group::counters) column.prefix = "counter_";
+  return column;
 }
 
 inline csv_column axis_column(const std::string& name) {
@@ -95,46 +77,47 @@ inline void make_names_distinct(std::vector<csv_column>& columns) {
   }
 }
 
-inline std::vector<csv_column> csv_columns(const case_list& cases) {
+/// Columns keep their places from one release to the next: a figure that is not named here follows
+/// those that are.
+inline std::vector<csv_column> csv_columns(const case_list& cases,
+                                           const std::vector<figure>& speed_ups) {
   using result = const case_result&;
+  std::vector<figure> rest = figures_of(cases, speed_ups);
   std::vector<csv_column> columns{text_column("workload", &case_result::workload),
                                   text_column("memory", &case_result::memory),
                                   text_column("timer", &case_result::timer)};
-  for (const auto& name : names_in(cases, &case_result::axes)) columns.push_back(axis_column(name));
-  columns.insert(
-      columns.end(),
-      {text_column("status", [](result r) { return name_of(r.status); }),
-       text_column("reason", &case_result::reason),
-       text_column("verified", [](result r) { return r.verified ? "true" : "false"; }),
-       kernel_column("median", &kernel_time::median), kernel_column("low", &kernel_time::low),
-       kernel_column("high", &kernel_time::high),
-       kernel_column("samples",
-                     [](const auto& k) { return static_cast<double>(k.samples.size()); }),
-       text_column("stop", [](result r) { return r.kernel ? name_of(r.kernel->stop) : ""; }),
-       kernel_column("sm_clock_hz", &kernel_time::sm_clock_hz),
-       number_column("bytes_per_second", [](result r) { return per_second(r, r.work.bytes); }),
-       number_column("flops_per_second", [](result r) { return per_second(r, r.work.flops); }),
-       number_column("first_call", &case_result::first_call),
-       number_column("sampling_time", &case_result::sampling_time)});
-  for (const auto& [name, phase] : life_cycle_phases) columns.push_back(phase_column(name, phase));
-  columns.push_back(phase_column("total", &life_cycle_time::total));
-  for (const auto list : {&case_result::values, &case_result::counters}) {
-    for (const auto& name : names_in(cases, list)) {
-      columns.push_back(number_column(name, [=](result r) { return find_figure(r.*list, name); }));
-      columns.back().prefix = list == &case_result::values ? "value_" : "counter_";
+  const auto place = [&](const std::function<bool(const figure&)>& is_next) {
+    for (const figure& each : rest) {
+      if (!each.key.empty() && is_next(each)) columns.push_back(figure_column(each));
     }
-  }
-  columns.insert(
-      columns.end(),
-      {number_column("worst_error", &case_result::worst_error),
-       kernel_column("busy", &kernel_time::busy),
-       sustained_column("median", &sustained_time::median),
-       sustained_column("sm_clock_hz", &sustained_time::sm_clock_hz),
-       sustained_column("watts", &sustained_time::watts),
-       sustained_column("joules", &sustained_time::joules),
-       number_column("items_per_second", [](result r) { return per_second(r, r.work.items); }),
-       text_column("arithmetic",
-                   [](result r) { return r.work.flops > 0 ? name_of(r.work.arithmetic) : ""; })});
+    std::erase_if(rest, is_next);
+  };
+  const auto is_listed = [](const figure& each) {
+    return each.group == figure_group::values || each.group == figure_group::counters;
+  };
+  const auto place_keys = [&](const char* keys) {
+    for (const auto& key : text::split(keys, ' ')) {
+      place([&](const figure& each) { return each.key == key && !is_listed(each); });
+    }
+  };
+  for (const auto& name : names_in(cases, &case_result::axes)) columns.push_back(axis_column(name));
+  columns.push_back(text_column("status", [](result r) { return name_of(r.status); }));
+  columns.push_back(text_column("reason", &case_result::reason));
+  columns.push_back(
+      text_column("verified", [](result r) { return r.verified ? "true" : "false"; }));
+  place_keys("median low high samples");
+  columns.push_back(
+      text_column("stop", [](result r) { return r.kernel ? name_of(r.kernel->stop) : ""; }));
+  place_keys(
+      "sm_clock_hz bytes_per_second flops_per_second first_call sampling_time phase_allocate "
+      "phase_fill phase_to_device phase_kernel phase_to_host phase_free phase_total");
+  place(is_listed);
+  place_keys(
+      "worst_error busy sustained_median sustained_sm_clock_hz sustained_watts sustained_joules "
+      "items_per_second");
+  columns.push_back(text_column(
+      "arithmetic", [](result r) { return r.work.flops > 0 ? name_of(r.work.arithmetic) : ""; }));
+  place([](const figure&) { return true; });
   make_names_distinct(columns);
   return columns;
 }
@@ -142,8 +125,8 @@ inline std::vector<csv_column> csv_columns(const case_list& cases) {
 }  // namespace detail
 
 /// A row for each case, with times in seconds.
-inline std::string csv(const results& run) {
-  const auto columns = detail::csv_columns(all_cases(run));
+inline std::string csv(const results& run, const options& asked = {}) {
+  const auto columns = detail::csv_columns(all_cases(run), speed_ups_of(run, asked));
   std::vector<std::string> cells;
   for (const auto& column : columns) cells.push_back(csv_text(column.name));
   std::string rows = csv_row(cells);

@@ -1,65 +1,93 @@
 #pragma once
 
-// A case's figures as short texts, for every report that people read.
+// The figures of a case, each described once. Tables, charts, CSV, `print` and the page read these.
 
-#include <array>
+#include <algorithm>
 #include <cmath>
-#include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <tare/report/rates.hpp>
+#include <tare/report/units.hpp>
 #include <tare/result/case_result.hpp>
-#include <tare/support/text.hpp>
+#include <tare/result/known_counters.hpp>
+#include <tare/support/error.hpp>
 
 namespace tare::report {
 
-/// `amount` for each second of kernel time; nothing if either is unknown.
-inline std::optional<double> per_second(const case_result& result, std::size_t amount) {
-  if (!result.kernel || amount == 0 || result.kernel->median <= 0) return std::nullopt;
-  return static_cast<double>(amount) / result.kernel->median;
+/// Figures of one group stand together, and the groups stand in this order.
+enum class figure_group : std::uint8_t {
+  kernel,
+  comparison,  ///< of the kernel time with another case's
+  rates,
+  life_cycle,
+  phases,
+  sustained,
+  values,
+  counters,
+  conditions,  ///< they explain a time, and are the first to go when room is short
+  data,        ///< for CSV alone
+};
+
+/// A value, with its 95% interval if it has one. It is empty for a case without the figure.
+using reading = std::optional<stats::estimate>;
+
+inline reading reading_of(const std::optional<double>& value) {
+  return value ? reading(stats::estimate{*value, {}, {}}) : std::nullopt;
 }
 
-/// The value of one of a case's axes; empty if it has no such axis.
-inline std::string axis_text(const case_result& result, std::string_view name) {
-  const axis_value* value = find_axis(result.axes, name);
-  return value != nullptr ? to_text(*value) : "";
+/// A number that can be read from a case.
+struct figure {
+  std::string key;    ///< its column in CSV; empty for one that only people read
+  std::string label;  ///< in tables and charts
+  std::string unit;   ///< see `scale_of`
+  std::function<reading(const case_result&)> read;
+  figure_group group = figure_group::values;
+  /// Its place in a sentence, if that is not "label {}". A leading space joins it to the last one.
+  std::string phrase{};
+  /// Its text, if that is more than the value in its unit.
+  std::function<std::string(const case_result&)> show{};
+
+  [[nodiscard]] std::optional<double> value(const case_result& result) const {
+    const reading found = read(result);
+    return found ? std::optional(found->median) : std::nullopt;
+  }
+
+  /// Empty for a case that does not have it.
+  [[nodiscard]] std::string text(const case_result& result) const {
+    if (show) return show(result);
+    const reading found = read(result);
+    return found ? text_in(unit, found->median) : "";
+  }
+};
+
+/// `±0.3%`; empty where there is no interval. Samples that all read alike still leave half a step
+/// of the timer open.
+inline std::string interval_text(const kernel_time& time) {
+  const auto width = stats::half_width(time);
+  if (!width || !(time.median > 0)) return "";
+  const double share = std::max(*width, time.resolution / 2) / time.median;
+  return "±" + (share < 0.00095 ? text::percent(std::max(share, 0.0001), 2) : text::percent(share));
 }
 
-/// `FP32`, `tensor BF16`
-inline const char* label_of(arithmetic_kind kind) {
-  return std::array{"FP32",        "FP64",        "tensor FP64", "tensor TF32",
-                    "tensor FP16", "tensor BF16", "tensor FP8",  "tensor INT8"}
-      .at(static_cast<std::size_t>(kind));
+namespace detail {
+
+/// Times that are this short are not a set-up that anyone would notice.
+inline constexpr double notable_setup = 1e-4;
+
+inline reading rate_of(const case_result& result, std::size_t amount) {
+  reading rate = reading_of(per_second(result, amount));
+  if (rate && result.kernel->low && result.kernel->high && *result.kernel->low > 0) {
+    rate->low = static_cast<double>(amount) / *result.kernel->high;
+    rate->high = static_cast<double>(amount) / *result.kernel->low;
+  }
+  return rate;
 }
-
-/// The card's peak in the arithmetic that the work names; 0 if it is not known.
-inline double compute_peak(const case_result& result) {
-  return result.work.arithmetic == arithmetic_kind::fp32
-             ? result.peak_flops.value_or(0)
-             : result.arithmetic_peaks.of(result.work.arithmetic);
-}
-
-/// The rate of `amount` over `peak`; 0 if either is unknown.
-inline double share_of_peak(const case_result& result, std::size_t amount, double peak) {
-  return peak > 0 ? per_second(result, amount).value_or(0) / peak : 0;
-}
-
-inline double bandwidth_share(const case_result& result) {
-  return share_of_peak(result, result.work.bytes, result.peak_bytes_per_second.value_or(0));
-}
-
-inline double compute_share(const case_result& result) {
-  return share_of_peak(result, result.work.flops, compute_peak(result));
-}
-
-/// No DRAM moves data that fast.
-inline bool served_by_cache(const case_result& result) { return bandwidth_share(result) > 1; }
-
-/// The card cannot do that many FLOPs in that arithmetic. What rounds to 100% is within the noise.
-inline bool above_compute_peak(const case_result& result) { return compute_share(result) >= 1.005; }
 
 inline std::string share_text(double share) {
   return share > 0 ? " " + text::percent(share, 0) : "";
@@ -69,7 +97,7 @@ inline std::string share_text(double share) {
 inline std::string bandwidth_text(const case_result& result) {
   const auto rate = per_second(result, result.work.bytes);
   if (!rate) return "";
-  return text::byte_rate(*rate) +
+  return text_in("B/s", *rate) +
          (served_by_cache(result) ? " cache" : share_text(bandwidth_share(result)));
 }
 
@@ -79,124 +107,136 @@ inline std::string compute_text(const case_result& result) {
   if (!rate) return "";
   const std::string share = above_compute_peak(result) ? "" : share_text(compute_share(result));
   const arithmetic_kind kind = result.work.arithmetic;
-  if (share.empty() || kind == arithmetic_kind::fp32) return text::flop_rate(*rate) + share;
-  return text::flop_rate(*rate) + share + " of " + label_of(kind);
+  const bool named = !share.empty() && kind != arithmetic_kind::fp32;
+  return text_in("FLOP/s", *rate) + share + (named ? std::string(" of ") + label_of(kind) : "");
 }
 
-/// `715 Gitem/s`
-inline std::string items_text(const case_result& result) {
-  const auto rate = per_second(result, result.work.items);
-  return rate ? text::item_rate(*rate) : "";
+template <auto Member>
+  requires std::is_member_object_pointer_v<decltype(Member)>
+reading of_case(const case_result& result) {
+  return reading_of(result.*Member);
 }
 
-/// `±0.3%`; empty where there is no interval.
-inline std::string interval_text(const stats::estimate& value) {
-  const auto width = stats::half_width(value);
-  return width && value.median > 0 ? "±" + text::percent(*width / value.median) : "";
+template <auto Member>
+  requires std::is_member_object_pointer_v<decltype(Member)>
+reading of_kernel(const case_result& result) {
+  return result.kernel ? reading_of(*result.kernel.*Member) : std::nullopt;
 }
 
-inline std::string ratio_text(double ratio) {
-  return std::isfinite(ratio) ? text::rounded(ratio) + "x" : "";
+template <auto Member>
+  requires std::is_member_object_pointer_v<decltype(Member)>
+reading of_load(const case_result& result) {
+  const bool has_it = result.kernel && result.kernel->sustained;
+  return has_it ? reading_of(*result.kernel->sustained.*Member) : std::nullopt;
 }
 
-inline std::string clock_text(const std::optional<double>& hertz) {
-  return hertz ? text::fixed(*hertz / 1e6, 0) + " MHz" : "";
-}
+inline std::vector<figure> describe_figures() {
+  using result = const case_result&;
+  using group = figure_group;
+  std::vector<figure> all;
+  const auto add = [&](group of, const char* key, const char* label, const char* unit,
+                       reading (*read)(result), const char* phrase = "",
+                       std::string(*show)(result) = nullptr) {
+    all.push_back({key, label, unit, read, of, phrase, show});
+  };
+  // clang-format off
+  add(group::kernel, "median", "kernel time", "s", [](result r) { return reading(r.kernel); }, "{}");
+  add(group::kernel, "", "95% interval", "", [](result) { return reading(); }, " {}",
+      [](result r) { return r.kernel ? interval_text(*r.kernel) : ""; });
+  add(group::kernel, "busy", "device busy", "s", of_kernel<&kernel_time::busy>,
+      " as the caller waits, with the device busy for {}", [](result r) {
+        return r.kernel && r.kernel->busy && r.timer == "wall" ? text::time(*r.kernel->busy) : "";
+      });
+  add(group::rates, "bytes_per_second", "bandwidth", "B/s",
+      [](result r) { return rate_of(r, r.work.bytes); }, "{}", bandwidth_text);
+  add(group::rates, "flops_per_second", "compute", "FLOP/s",
+      [](result r) { return rate_of(r, r.work.flops); }, "{}", compute_text);
+  add(group::rates, "items_per_second", "throughput", "item/s",
+      [](result r) { return rate_of(r, r.work.items); }, "{}");
 
-/// How long the device worked, for a time that is the host's wait.
-inline std::string busy_text(const case_result& result) {
-  const bool has_it = result.kernel && result.kernel->busy && result.timer == "wall";
-  return has_it ? text::time(*result.kernel->busy) : "";
-}
-
-inline std::string power_text(const sustained_time& load) {
-  return load.watts ? text::fixed(*load.watts, 0) + " W" : "";
-}
-
-inline std::string energy_text(const sustained_time& load) {
-  return load.joules ? text::scaled(*load.joules * 1e6, 1000, {"µJ", "mJ", "J", "kJ"}) : "";
-}
-
-/// A reported value or a counter: whole numbers in full, and others to seven digits, with an SI
-/// prefix if they are large. A figure whose `name` says that it is a rate gets three digits.
-inline std::string figure_text(const std::optional<double>& value, std::string_view name = "") {
-  if (!value) return "";
-  if (name.ends_with("per_second")) return text::prefixed(*value, 3);
-  if (*value == std::round(*value) && std::abs(*value) < 1e15) return text::fixed(*value, 0);
-  return text::prefixed(*value, 7);
-}
-
-/// `skipped: ...` or `failed in check: ...`; empty for a case that is ok.
-inline std::string status_text(const case_result& result) {
-  if (result.status == status::ok) return "";
-  return name_of(result.status) + (result.step.empty() ? "" : " in " + result.step) + ": " +
-         result.reason;
-}
-
-/// Whether a line of the `reason` of a case that is ok is about that case's own standing. The
-/// others are about the run, such as counters that were not permitted.
-inline bool is_caveat(const std::string& line) {
-  return line.starts_with(not_verified) || line.starts_with(not_timed);
-}
-
-/// What the samples themselves show that a reader must know.
-inline std::vector<std::string> sample_caveats(const kernel_time& time, const std::string& timer) {
-  std::vector<std::string> found;
-  if (!time.gated && timer != "wall") {
-    found.emplace_back("ungated, so the host's launch gaps are included");
+  add(group::life_cycle, "phase_total", "life cycle", "s",
+      [](result r) { return r.phases ? reading_of(r.phases->total) : reading(); });
+  add(group::life_cycle, "setup_time", "set-up", "s", of_case<&case_result::setup_time>,
+      "after a set-up of {}", [](result r) {
+        return r.setup_time.value_or(0) > notable_setup ? text::time(*r.setup_time) : "";
+      });
+  for (const auto& phase : life_cycle_phases) {
+    all.push_back({std::string("phase_") + phase.first, phase.first, "s",
+                   [time = phase.second](result r) {
+                     return r.phases ? reading_of(*r.phases.*time) : reading();
+                   }, group::phases});
   }
-  if (time.stop == stats::stop_reason::not_steady) {
-    found.emplace_back("not steady: the time was still drifting when the budget ran out");
-  } else if (time.stop == stats::stop_reason::budget) {
-    found.emplace_back("the budget ran out before the precision was reached");
-  }
-  if (const auto& two = time.clusters) {
-    found.push_back("two clusters: " + text::percent(1 - two->slow_share, 0) +
-                    " of the samples at " + text::time(two->fast) + ", and the others at " +
-                    text::time(two->slow));
-  }
-  if (time.first_run && time.busy) {
-    found.push_back(std::string("the first run was ") +
-                    (*time.first_run > *time.busy ? "slower" : "faster") +
-                    " than the later ones (" + text::time(*time.first_run) +
-                    " on the device, then " + text::time(*time.busy) +
-                    "): if the body changes data that it reads, put that back with measure's reset "
-                    "argument or the workload's reset, or declare it as a buffer");
-  }
-  if (const auto& load = time.sustained; load && !load->reason.empty() && load->reason != "none") {
-    found.push_back(
-        "the kernel time is a burst on a rested card; under sustained load the clock is "
-        "held down by: " +
-        load->reason);
-  }
-  return found;
+  add(group::phases, "first_iteration", "first iteration", "s", [](result r) {
+    return r.phases && r.phases->iterations > 1 ? reading_of(r.phases->first_iteration) : reading();
+  });
+
+  add(group::sustained, "sustained_median", "sustained", "s", of_load<&sustained_time::median>);
+  add(group::sustained, "sustained_sm_clock_hz", "sustained clock", "Hz",
+      of_load<&sustained_time::sm_clock_hz>, "{}");
+  add(group::sustained, "sustained_watts", "power", "W", of_load<&sustained_time::watts>, "{}");
+  add(group::sustained, "sustained_joules", "energy a run", "J", of_load<&sustained_time::joules>,
+      "{} a run");
+
+  add(group::conditions, "sm_clock_hz", "SM clock", "Hz", of_kernel<&kernel_time::sm_clock_hz>, "{}");
+  add(group::conditions, "first_call", "first call", "s", of_case<&case_result::first_call>);
+
+  add(group::data, "low", "low end", "s", of_kernel<&kernel_time::low>);
+  add(group::data, "high", "high end", "s", of_kernel<&kernel_time::high>);
+  add(group::data, "samples", "samples", "", [](result r) {
+    return r.kernel ? reading_of(static_cast<double>(r.kernel->samples.size())) : reading();
+  });
+  add(group::data, "sampling_time", "sampling time", "s", of_case<&case_result::sampling_time>);
+  add(group::data, "worst_error", "worst error", "", of_case<&case_result::worst_error>);
+  // clang-format on
+  return all;
 }
 
-/// What a reader must know before trusting the time of a case that is ok.
-inline std::vector<std::string> caveats(const case_result& result) {
-  std::vector<std::string> found;
-  if (result.status != status::ok) return found;
-  if (ran_on_host(result) && (result.kernel || result.phases)) {
-    found.emplace_back("the CPU reference was timed, not a GPU");
-  }
-  if (!result.verified && result.reason.find(not_verified) == std::string::npos) {
-    found.emplace_back(not_verified);
-  }
-  for (const auto& line : text::split(result.reason, '\n')) {
-    if (is_caveat(line)) found.push_back(line);
-  }
-  if (!result.kernel) return found;
-  if (above_compute_peak(result)) {
-    found.push_back(std::string("the FLOP rate is above the card's ") +
-                    label_of(result.work.arithmetic) + " peak of " +
-                    text::flop_rate(compute_peak(result)) +
-                    ", so work() probably names the wrong arithmetic or count");
-  }
-  for (auto& each : sample_caveats(*result.kernel, result.timer)) found.push_back(std::move(each));
-  return found;
+/// One that is listed and has no value reads "no value".
+inline figure listed_figure(std::vector<named_figure> case_result::* list, figure described) {
+  const std::string name = described.key;
+  described.read = [=](const case_result& r) { return reading_of(find_figure(r.*list, name)); };
+  described.show = [=, unit = described.unit](const case_result& r) -> std::string {
+    for (const named_figure& each : r.*list) {
+      if (each.name != name) continue;
+      return each.value && std::isfinite(*each.value) ? text_in(unit, *each.value) : "no value";
+    }
+    return "";
+  };
+  return described;
 }
 
-inline constexpr const char* debug_build_warning =
-    "This is a debug build: its times say little about optimised code.";
+}  // namespace detail
+
+/// What tare measures of any case.
+inline const std::vector<figure>& built_in_figures() {
+  static const std::vector<figure> all = detail::describe_figures();
+  return all;
+}
+
+/// One of those, by its column in CSV: "median", "bytes_per_second", "phase_total".
+inline const figure& figure_named(std::string_view key) {
+  std::string known;
+  for (const figure& each : built_in_figures()) {
+    if (each.key.empty()) continue;
+    if (each.key == key) return each;
+    known += (known.empty() ? "" : ", ") + each.key;
+  }
+  throw input_error("there is no figure " + text::in_quotes(key) + "; tare has " + known);
+}
+
+/// The 95% interval of the kernel time, as a column beside it.
+inline const figure& interval_figure() { return *(&figure_named("median") + 1); }
+
+/// A value that a workload reports.
+inline figure value_figure(const std::string& name, const std::string& unit = "") {
+  return detail::listed_figure(&case_result::values, {name, name, unit, {}});
+}
+
+/// A hardware counter, under a short label.
+inline figure counter_figure(const std::string& name) {
+  return detail::listed_figure(
+      &case_result::counters,
+      {name, counter_label(name), counter_unit(name), {}, figure_group::counters});
+}
 
 }  // namespace tare::report

@@ -1,17 +1,19 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include <tare/report/table.hpp>
 #include <tare/result/results.hpp>
 
 namespace tare::report {
-
-using case_list = std::vector<const case_result*>;
 
 inline case_list all_cases(const results& run) {
   case_list cases;
@@ -30,6 +32,33 @@ case_list cases_where(const case_list& cases, const Test& passes) {
 
 inline case_list ok_cases(const case_list& cases) {
   return cases_where(cases, [](const case_result& result) { return result.status == status::ok; });
+}
+
+inline case_list cases_of(const results& run, std::string_view workload) {
+  return cases_where(all_cases(run),
+                     [&](const case_result& result) { return result.workload == workload; });
+}
+
+/// Those that have a kernel time.
+inline case_list timed_cases(const case_list& cases) {
+  return cases_where(cases, [](const case_result& result) {
+    return result.status == status::ok && result.kernel && result.kernel->median > 0;
+  });
+}
+
+/// The case with the shortest kernel time, or null if none has one.
+inline const case_result* fastest(const case_list& cases) {
+  const case_result* best = nullptr;
+  for (const case_result* each : timed_cases(cases)) {
+    if (best == nullptr || each->kernel->median < best->kernel->median) best = each;
+  }
+  return best;
+}
+
+/// The value of one of a case's axes, as `-a` reads it; empty if it has no such axis.
+inline std::string axis_text(const case_result& result, std::string_view name) {
+  const axis_value* value = find_axis(result.axes, name);
+  return value != nullptr ? short_text(*value) : "";
 }
 
 struct case_group {
@@ -64,6 +93,24 @@ inline const case_result* under_policy(const case_list& cases, const std::string
     if (result->memory == memory) return result;
   }
   return nullptr;
+}
+
+/// The same whether a number was written as 1000000 or as 1e6.
+inline std::string matching_text(const axis_value& value) {
+  const auto* real = std::get_if<double>(&value);
+  return real != nullptr && *real == std::floor(*real) ? text::fixed(*real, 0) : to_text(value);
+}
+
+/// The same for two cases of one name, policy and axes, in whatever order the axes stand.
+inline std::string match_key(const case_result& result) {
+  const auto part = [](const std::string& content) {
+    return std::to_string(content.size()) + ":" + content;
+  };
+  std::vector<std::string> axes;
+  for (const auto& axis : result.axes)
+    axes.push_back(part(axis.name) + part(matching_text(axis.value)));
+  std::sort(axes.begin(), axes.end());
+  return part(result.workload) + part(result.memory) + text::join(axes, "");
 }
 
 /// The names in one of the cases' lists (axes, values, counters), each once, in order.

@@ -6,9 +6,10 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include <tare/report/document.hpp>
+#include <tare/report/terminal.hpp>
 
 namespace tare::report {
 
@@ -86,12 +87,26 @@ inline std::string markdown_listing(const listing& content) {
 
 }  // namespace detail
 
-inline std::string markdown(const document& content) {
-  std::string lines = detail::markdown_list(content.opening);
-  if (!content.conclusion.empty()) lines += "**" + markdown_text(content.conclusion) + "**\n\n";
-  for (const auto& each : content.tables) lines += detail::markdown_table(each);
-  for (const auto& each : content.listings) lines += detail::markdown_listing(each);
-  return lines + detail::markdown_line(content.closing);
+inline std::string markdown(const document& content, bool verbose = false) {
+  std::string lines;
+  std::vector<std::string> list;
+  for (const block_content& each : text_blocks(content, verbose)) {
+    const auto* words = std::get_if<paragraph>(&each);
+    if (is_line(each)) {
+      list.push_back(words->text);
+      continue;
+    }
+    lines += detail::markdown_list(std::exchange(list, {}));
+    if (words != nullptr && words->role == paragraph_role::conclusion) {
+      lines += "**" + markdown_text(words->text) + "**\n\n";
+    } else if (words != nullptr) {
+      lines += detail::markdown_line(words->text) + "\n";
+    }
+    if (const auto* grid = std::get_if<table>(&each)) lines += detail::markdown_table(*grid);
+    if (const auto* laid = std::get_if<listing>(&each)) lines += detail::markdown_listing(*laid);
+  }
+  lines += detail::markdown_list(list);
+  return lines.substr(0, lines.size() - 1);  // each block ends in an empty line
 }
 
 }  // namespace tare::report

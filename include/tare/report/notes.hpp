@@ -4,39 +4,88 @@
 
 #include <algorithm>
 #include <cmath>
-#include <concepts>
-#include <functional>
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include <tare/report/figures.hpp>
+#include <tare/report/caveats.hpp>
 #include <tare/report/groups.hpp>
 
 namespace tare::report {
 
-/// Why cases were skipped or failed, and the caveats of the others. Cases with the same remark
-/// share a line, in which `label` names them.
-template <std::invocable<const case_result&> Label>
-std::vector<std::string> remarks(const case_list& cases, const Label& label) {
-  constexpr std::size_t most_named = 10;
-  const auto remark = [](const case_result& result) {
-    return status_text(result) + text::join(caveats(result), "; ");
-  };
-  std::vector<std::string> lines;
-  for (const auto& [said, sharing] : group_by(cases, remark)) {
-    if (said.empty()) continue;
+namespace detail {
+
+/// Names some of the cases of a list in few words.
+class case_names {
+ public:
+  explicit case_names(const case_list& all) : count_(all.size()) {
+    for (const case_result* result : all) {
+      ++policies_[result->memory];
+      ++workloads_[result->workload];
+    }
+  }
+
+  /// "all", whole policies, whole workloads, or the cases. Failed cases are all named.
+  [[nodiscard]] std::string of(const case_list& some) const {
+    constexpr std::size_t most_named = 4;
+    if (some.size() == count_ && count_ > 1) return "all";
+    std::vector<std::string> names = whole(some, &case_result::memory, policies_);
+    if (names.empty()) names = whole(some, &case_result::workload, workloads_);
+    if (names.empty()) {
+      for (const case_result* result : some) names.push_back(case_name(*result));
+      if (names.size() > most_named + 1 && some.front()->status != status::failed) {
+        names.resize(most_named);
+        names.push_back("and " + std::to_string(some.size() - most_named) + " more");
+      }
+    }
+    return text::join(names);
+  }
+
+ private:
+  using counts = std::unordered_map<std::string, std::size_t>;
+
+  /// The cases' policies or workloads, unless another case has one of them.
+  static std::vector<std::string> whole(const case_list& some, std::string case_result::* name,
+                                        const counts& in_all) {
     std::vector<std::string> names;
-    const bool failed = sharing.front()->status == status::failed;
-    for (const case_result* result : sharing) {
-      if (failed || names.size() < most_named) names.push_back(std::invoke(label, *result));
+    for (const case_group& group : group_by(some, name)) {
+      if (group.cases.size() < in_all.at(group.key)) return {};
+      names.push_back(group.key);
     }
-    if (const std::size_t more = sharing.size() - names.size(); more > 0) {
-      names.push_back("and " + std::to_string(more) + " more");
+    return names;
+  }
+
+  std::size_t count_;
+  counts policies_;
+  counts workloads_;
+};
+
+}  // namespace detail
+
+/// Why cases were skipped or failed, and the caveats of the others. Cases with the same remark
+/// share a line. So do many with two clusters, unless `verbose` asks for each one's figures.
+inline std::vector<std::string> remarks(const case_list& cases, bool verbose) {
+  const auto clustered = [](const case_result* r) { return r->kernel && r->kernel->clusters; };
+  const bool brief = !verbose && std::ranges::count_if(cases, clustered) > 2;
+  std::vector<case_group> found;
+  std::unordered_map<std::string, std::size_t> places;
+  for (const case_result* result : cases) {
+    const bool ok = result->status == status::ok;
+    for (std::string& said : ok ? caveats(*result) : std::vector{status_text(*result)}) {
+      if (brief && said.starts_with(two_clusters)) {
+        said = two_clusters + std::string(" of times, which --verbose gives");
+      }
+      const auto [place, added] = places.try_emplace(said, found.size());
+      if (added) found.push_back({said, {}});
+      found[place->second].cases.push_back(result);
     }
-    const bool all = sharing.size() == cases.size() && cases.size() > 1;
-    const std::string who = all ? "all" : text::join(names);  // a lambda has no policy to name
+  }
+  const detail::case_names names(cases);
+  std::vector<std::string> lines;
+  for (const auto& [said, sharing] : found) {
+    const std::string who = names.of(sharing);  // a lambda has no policy to name
     lines.push_back(who.empty() ? said : who + ": " + said);
   }
   return lines;

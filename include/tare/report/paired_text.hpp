@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <string>
 
-#include <tare/report/figures.hpp>
+#include <tare/report/caveats.hpp>
 #include <tare/report/ratio_text.hpp>
 #include <tare/report/table.hpp>
 #include <tare/result/paired_result.hpp>
@@ -20,7 +20,7 @@ inline std::string to_text(const paired_result& result) {
                       .rows = {{"", "time", "/ " + first.name, "95% interval", "verdict"}},
                       .notes = {std::to_string(first.time.samples.size()) + " rounds, " +
                                 result.timer + " timer, " + name_of(first.time.cache) + " cache, " +
-                                report::clock_text(first.time.sm_clock_hz)}};
+                                report::text_in("Hz", first.time.sm_clock_hz.value_or(0))}};
   for (const variant_result& each : result.variants) {
     auto cells = report::ratio_cells(each.ratio, each.verdict,
                                      stats::smallest_visible_change(each.ratio, result.threshold));

@@ -2,74 +2,77 @@
 
 #include <cstdio>
 #include <string>
+#include <vector>
 
+#include <tare/report/caveats.hpp>
 #include <tare/report/figures.hpp>
 
 namespace tare {
 
 namespace detail {
 
-/// Text that grows by parts. An empty part is left out, with its separator.
-struct growing_text {
-  std::string text;
-
-  void add(const char* separator, const std::string& part) {
-    if (!part.empty()) text += separator + part;
+/// The figures of the groups from `first` to `last` that a case has, with commas between them.
+inline std::string phrases(const case_result& result, report::figure_group first,
+                           report::figure_group last) {
+  std::string said;
+  for (const report::figure& each : report::built_in_figures()) {
+    if (each.group < first || each.group > last) continue;
+    const std::string value = each.text(result);
+    if (value.empty()) continue;
+    std::string phrase = each.phrase.empty() ? each.label + " {}" : each.phrase;
+    if (!said.empty() && !phrase.starts_with(' ')) said += ", ";
+    said += phrase.replace(phrase.find("{}"), 2, value);
   }
-  void add_line(const std::string& part) { add("\n  ", part); }
-};
+  return said;
+}
 
-inline void add_kernel_time(growing_text& lines, const case_result& result) {
+inline std::string phrases(const case_result& result, report::figure_group group) {
+  return phrases(result, group, group);
+}
+
+/// `60 samples, activity timer (floor 577 ns), cold cache, 1976 MHz, first call 134 µs`
+inline std::string method_line(const case_result& result) {
   const kernel_time& time = *result.kernel;
-  lines.add(" ", text::time(time.median));
-  lines.add(" ", report::interval_text(time));
-  lines.add(" as the caller waits, with the device busy for ", report::busy_text(result));
-  lines.add(", ", report::bandwidth_text(result));
-  lines.add(", ", report::compute_text(result));
-  lines.add(", ", report::items_text(result));
-  lines.add_line(std::to_string(time.samples.size()) + " samples, " + result.timer + " timer");
-  if (time.floor) lines.add(" ", "(floor " + text::time(*time.floor) + ")");
-  if (time.sm_clock_hz) lines.add(", ", name_of(time.cache) + std::string(" cache"));
-  lines.add(", ", report::clock_text(time.sm_clock_hz));
-  if (result.first_call) lines.add(", first call ", text::time(*result.first_call));
-  if (const auto& load = time.sustained) {
-    lines.add_line("sustained " + text::time(load->median));
-    lines.add(", ", report::clock_text(load->sm_clock_hz));
-    lines.add(", ", report::power_text(*load));
-    if (load->joules) lines.add(", ", report::energy_text(*load) + " a run");
-  }
+  std::string line = std::to_string(time.samples.size()) + " samples, " + result.timer + " timer";
+  if (time.floor) line += " (floor " + text::time(*time.floor) + ")";
+  if (time.sm_clock_hz) line += std::string(", ") + name_of(time.cache) + " cache";
+  const std::string conditions = phrases(result, report::figure_group::conditions);
+  return conditions.empty() ? line : line + ", " + conditions;
 }
 
 }  // namespace detail
 
 /// One case in a few lines.
 inline std::string to_text(const case_result& result) {
-  detail::growing_text lines{result.debug_build ? report::debug_build_warning + std::string("\n")
-                                                : ""};
-  lines.text += case_name(result) + ":";
-  lines.add(" ", report::status_text(result));
-  if (result.kernel) detail::add_kernel_time(lines, result);
-  if (const auto& cycle = result.phases) {
-    lines.add_line("life cycle " + text::time(cycle->total) + ":");
-    for (const auto& [name, phase] : life_cycle_phases) {
-      lines.add(phase == &life_cycle_time::allocate ? " " : ", ",
-                name + (" " + text::time(*cycle.*phase)));
-    }
+  using group = report::figure_group;
+  std::string lines = result.debug_build ? report::debug_build_warning + std::string("\n") : "";
+  const auto add = [&](const char* separator, const std::string& part) {
+    if (!part.empty()) lines += separator + part;
+  };
+  const auto add_line = [&](const std::string& part) { add("\n  ", part); };
+  lines += case_name(result) + ":";
+  add(" ", report::status_text(result));
+  add(" ", detail::phrases(result, group::kernel, group::rates));
+  if (result.kernel) add_line(detail::method_line(result));
+  add_line(detail::phrases(result, group::sustained));
+  if (result.phases) {
+    add_line(detail::phrases(result, group::life_cycle));
+    add(": ", detail::phrases(result, group::phases));
   }
-  for (const auto* figures : {&result.values, &result.counters}) {
-    for (const auto& [name, value] : *figures) {
-      lines.add_line(name + " " + (value ? report::figure_text(value, name) : "not measured"));
-    }
-  }
+  const auto add_listed = [&](const report::figure& each) {
+    add_line(each.label + " " + (each.value(result) ? each.text(result) : "not measured"));
+  };
+  for (const auto& each : result.values) add_listed(report::value_figure(each.name, each.unit));
+  for (const auto& each : result.counters) add_listed(report::counter_figure(each.name));
   if (result.checked_runs > 0) {
-    lines.add_line(text::counted(result.checked_runs, "run", "runs") + " checked");
+    add_line(text::counted(result.checked_runs, "run", "runs") + " checked");
   }
   if (result.worst_error) {
-    lines.add(", worst error ", text::significant(*result.worst_error, 2) + " of the tolerance");
+    add(", worst error ", text::significant(*result.worst_error, 2) + " of the tolerance");
   }
-  if (result.verified) lines.add_line("verified");
-  for (const auto& caveat : report::caveats(result)) lines.add_line(caveat);
-  return lines.text + "\n";
+  if (result.verified) add_line("verified");
+  for (const auto& caveat : report::caveats(result)) add_line(caveat);
+  return lines + "\n";
 }
 
 /// Writes a case to standard output.

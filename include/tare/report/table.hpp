@@ -10,7 +10,14 @@
 
 #include <tare/support/text.hpp>
 
+namespace tare {
+struct case_result;
+}
+
 namespace tare::report {
+
+/// Some cases of a run, which must outlive the list.
+using case_list = std::vector<const case_result*>;
 
 struct table {
   std::string title;
@@ -19,6 +26,9 @@ struct table {
   std::vector<std::string> notes{};
   bool unbroken = false;  ///< a row stays on one line, however long
   bool folded = false;    ///< it starts closed, where a format can fold it
+  /// For each row after the heading, the cases that it shows; or nothing. The page filters by them,
+  /// and a report gives the cases that no table shows a table of its own.
+  std::vector<case_list> cases{};
 };
 
 inline constexpr std::size_t line_width = 100;
@@ -56,6 +66,17 @@ namespace detail {
 
 inline constexpr std::size_t column_gap = 2;
 
+inline std::vector<std::size_t> column_widths(const table& content) {
+  std::vector<std::size_t> widths(content.rows.empty() ? 0 : content.rows.front().size());
+  for (const auto& row : content.rows) {
+    for (std::size_t column = 0; column < widths.size(); ++column) {
+      // One very long cell sticks out, and does not pad all the others.
+      widths[column] = std::clamp(text::width(row[column]), widths[column], line_width);
+    }
+  }
+  return widths;
+}
+
 /// The key columns and the columns [first, last), one line a row.
 inline std::string table_lines(const table& content, const std::vector<std::size_t>& widths,
                                std::size_t first, std::size_t last) {
@@ -76,16 +97,17 @@ inline std::string table_lines(const table& content, const std::vector<std::size
 
 }  // namespace detail
 
+/// Whether each row fits in one line of a terminal.
+inline bool fits_a_line(const table& content) {
+  std::size_t used = 0;
+  for (const std::size_t width : detail::column_widths(content)) used += detail::column_gap + width;
+  return used <= line_width;
+}
+
 /// Columns that do not fit in a line go below, with the key columns repeated.
 inline std::string render(const table& content) {
   std::string lines = content.title.empty() ? "" : wrapped(content.title);
-  std::vector<std::size_t> widths(content.rows.empty() ? 0 : content.rows.front().size());
-  for (const auto& row : content.rows) {
-    for (std::size_t column = 0; column < widths.size(); ++column) {
-      // One very long cell sticks out, and does not pad all the others.
-      widths[column] = std::clamp(text::width(row[column]), widths[column], line_width);
-    }
-  }
+  const std::vector<std::size_t> widths = detail::column_widths(content);
   const std::size_t keys = std::min(content.key_columns, widths.size());
   std::size_t key_width = 0;
   for (std::size_t column = 0; column < keys; ++column) {

@@ -48,10 +48,15 @@ inline std::string to_text(const axis_value& value) {
   return std::get<std::string>(value);
 }
 
+/// The value as people type it: `2^20`.
+inline std::string short_text(const axis_value& value) {
+  const auto* integer = std::get_if<std::int64_t>(&value);
+  return integer != nullptr ? text::count(*integer) : to_text(value);
+}
+
 /// `name=value`, as `-a` reads it.
 inline std::string to_text(const axis_setting& axis) {
-  const auto* integer = std::get_if<std::int64_t>(&axis.value);
-  return axis.name + "=" + (integer != nullptr ? text::count(*integer) : to_text(axis.value));
+  return axis.name + "=" + short_text(axis.value);
 }
 
 inline const axis_value* find_axis(const std::vector<axis_setting>& axes, std::string_view name) {

@@ -87,6 +87,7 @@ inline constexpr auto life_cycle_phases =
 struct named_figure {
   std::string name;
   std::optional<double> value;
+  std::string unit{};  ///< as the workload gave it
 };
 
 inline std::optional<double> find_figure(const std::vector<named_figure>& figures,

@@ -57,19 +57,6 @@ inline std::string bytes(double count) {
   return scaled(count, 1024, {"B", "KiB", "MiB", "GiB", "TiB", "PiB"});
 }
 
-inline std::string byte_rate(double per_second) {
-  return scaled(per_second, 1000, {"B/s", "kB/s", "MB/s", "GB/s", "TB/s"});
-}
-
-inline std::string flop_rate(double per_second) {
-  return scaled(per_second / 1e6, 1000, {"MFLOP/s", "GFLOP/s", "TFLOP/s", "PFLOP/s"});
-}
-
-inline std::string item_rate(double per_second) {
-  return scaled(per_second, 1000,
-                {"item/s", "kitem/s", "Mitem/s", "Gitem/s", "Titem/s", "Pitem/s"});
-}
-
 /// `count` significant digits (three or more), with an SI prefix from a million on: `715 G`.
 inline std::string prefixed(double value, int count) {
   std::string plain = significant(value, count);

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include <tare/report/figures.hpp>
+#include <tare/report/caveats.hpp>
 #include <tare/sweep/interruption.hpp>
 #include <tare/sweep/queue.hpp>
 #include <tare/sweep/worker_handle.hpp>

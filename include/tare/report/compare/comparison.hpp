@@ -3,7 +3,6 @@
 // Two runs, case by case.
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -15,7 +14,6 @@
 #include <tare/report/compare/conditions.hpp>
 #include <tare/report/compare/noise.hpp>
 #include <tare/report/groups.hpp>
-#include <tare/support/variant.hpp>
 
 namespace tare::report {
 
@@ -79,22 +77,6 @@ struct comparison {
 
 namespace detail {
 
-/// The same for two cases of one name, policy and axes, in whatever order the axes stand and
-/// whether a number was written as 1000000 or 1e6.
-inline std::string match_key(const case_result& result) {
-  const auto part = [](const std::string& content) {
-    return std::to_string(content.size()) + ":" + content;
-  };
-  std::vector<std::string> axes;
-  for (const auto& axis : result.axes) {
-    const auto* real = std::get_if<double>(&axis.value);
-    const bool whole = real != nullptr && *real == std::floor(*real);
-    axes.push_back(part(axis.name) + part(whole ? text::fixed(*real, 0) : to_text(axis.value)));
-  }
-  std::sort(axes.begin(), axes.end());
-  return part(result.workload) + part(result.memory) + text::join(axes, "");
-}
-
 /// Whether either run's times fall in two clusters, and both have enough samples for a mean.
 inline bool calls_for_means(const case_result& old, const case_result& now) {
   const auto has_samples = [](const case_result& r) {
@@ -153,11 +135,11 @@ inline comparison compare(const results& before, const results& after,
       .fell_back = !before.context.fallback.empty() || !after.context.fallback.empty()};
   std::unordered_map<std::string, std::vector<std::size_t>> unmatched;
   for (std::size_t at = after.cases.size(); at-- > 0;) {
-    unmatched[detail::match_key(after.cases[at])].push_back(at);
+    unmatched[match_key(after.cases[at])].push_back(at);
   }
   std::vector<bool> matched(after.cases.size());
   for (const auto& old : before.cases) {
-    const auto entry = unmatched.find(detail::match_key(old));
+    const auto entry = unmatched.find(match_key(old));
     if (entry == unmatched.end() || entry->second.empty()) {
       auto& list = entry == unmatched.end() && expected(old) ? found.vanished : found.missing;
       list.push_back({&old, "only in the old run"});

@@ -3,6 +3,7 @@
 // What a comparison of two runs says: what differs, the outcome, and then the worst news first.
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <map>
 #include <string>
@@ -76,25 +77,73 @@ inline table time_table(const comparison& found, stats::verdict verdict, const c
     times.emplace_back(changed ? std::min(ratio, 1 / ratio) : 0, &each);
   }
   std::sort(times.begin(), times.end());
-  table shown{.title = title,
-              .rows = {{"case", "", "old", "new", "new/old", "interval", "verdict"}},
-              .key_columns = 2,
-              .unbroken = true};
+  table listed{.title = title,
+               .rows = {{"case", "", "old", "new", "new/old", "interval", "verdict"}},
+               .key_columns = 2,
+               .unbroken = true};
   for (const auto& [rank, each] : times) {
     auto cells = ratio_cells(each->ratio.interval(), verdict,
                              each->ratio.smallest_visible_change(found.options.threshold));
     if (!each->differences.empty()) cells.back() += ", other " + each->differences.front().what;
     cells.insert(cells.begin(), {case_name(*each->result), each->measure,
                                  text::time(each->before.time), text::time(each->after.time)});
-    shown.rows.push_back(std::move(cells));
+    listed.rows.push_back(std::move(cells));
+    listed.cases.emplace_back(1, each->result);
   }
-  return shown;
+  return listed;
 }
 
 inline table listed_table(const std::vector<listed_case>& cases, const char* title) {
-  table shown{.title = title, .rows = {{"case", "remark"}}, .key_columns = 2};
-  for (const auto& each : cases) shown.rows.push_back({case_name(*each.result), each.remark});
-  return shown;
+  table listed{.title = title, .rows = {{"case", "remark"}}, .key_columns = 2};
+  for (const auto& each : cases) {
+    listed.rows.push_back({case_name(*each.result), each.remark});
+    listed.cases.emplace_back(1, each.result);
+  }
+  return listed;
+}
+
+/// Every ratio with its interval, the worst first, and a series for each verdict.
+inline chart ratio_chart(const comparison& found) {
+  chart drawn{.title = "New time over old, the worst first",
+              .x = {"case"},
+              .y = {"new / old", "x", true},
+              .style = chart_style::intervals,
+              .guides = {{"no change", 1}}};
+  using enum stats::verdict;
+  std::vector<std::pair<std::pair<bool, double>, const compared_time*>> ranked;
+  for (const auto& each : found.times) {
+    const double ratio = each.ratio.interval().median;
+    if (std::isfinite(ratio)) ranked.push_back({{each.verdict != slower, -ratio}, &each});
+  }
+  std::sort(ranked.begin(), ranked.end());
+  for (const auto verdict : {slower, faster, cannot_tell, same}) {
+    drawn.series.push_back({name_of(verdict)});
+  }
+  for (std::size_t rank = 0; rank < ranked.size(); ++rank) {
+    const compared_time& each = *ranked[rank].second;
+    drawn.series[static_cast<std::size_t>(each.verdict)].points.push_back(
+        {case_name(*each.result) + ", " + each.measure, each.ratio.interval(), each.result, rank});
+  }
+  return drawn;
+}
+
+inline void add_comparison_opening(document& content, const comparison& found,
+                                   const run_context& before, const run_context& after) {
+  std::vector<std::string> warnings = difference_lines(found);
+  for (const auto& [which, run] : {std::pair{"old", &before}, std::pair{"new", &after}}) {
+    if (run->fallback.empty()) continue;
+    warnings.push_back(std::string("The ") + which +
+                       " run fell back to the host policy: " + run->fallback + ".");
+  }
+  if (found.fell_back) {
+    warnings.emplace_back("A fallback never passes. To gate on CPU times, run with -m host.");
+  } else if (!found.gpu_before && !found.gpu_after) {
+    warnings.emplace_back("Neither run timed a GPU: these are times of the CPU references.");
+  }
+  std::vector<std::string> notes;
+  add_change_lines(notes, before, after);
+  for (const auto& line : warnings) content.add(paragraph{line, paragraph_role::warning});
+  for (const auto& line : notes) content.add(paragraph{line, paragraph_role::note});
 }
 
 }  // namespace detail
@@ -102,44 +151,36 @@ inline table listed_table(const std::vector<listed_case>& cases, const char* tit
 /// A table with more than `most_rows` rows is cut, and says so.
 inline document comparison_report(const comparison& found, const run_context& before,
                                   const run_context& after, std::size_t most_rows) {
-  document report{.opening = detail::difference_lines(found),
-                  .conclusion = detail::outcome_text(found)};
-  if (!found.times.empty()) {
-    report.closing = "The intervals allow for noise between runs, and hold for all " +
-                     std::to_string(found.times.size()) + " times at once with 95% confidence.";
-  }
-  for (const auto& [which, run] : {std::pair{"old", &before}, std::pair{"new", &after}}) {
-    if (run->fallback.empty()) continue;
-    report.opening.push_back(std::string("The ") + which +
-                             " run fell back to the host policy: " + run->fallback + ".");
-  }
-  if (found.fell_back) {
-    report.opening.emplace_back("A fallback never passes. To gate on CPU times, run with -m host.");
-  } else if (!found.gpu_before && !found.gpu_after) {
-    report.opening.emplace_back("Neither run timed a GPU: these are times of the CPU references.");
-  }
-  detail::add_change_lines(report.opening, before, after);
-  const auto add = [&](table shown, bool folded) {
-    const std::size_t rows = shown.rows.size() - 1;
-    if (rows == 0) return;
-    shown.title += " (" + std::to_string(rows) + ")";
-    shown.folded = folded;
+  document report;
+  detail::add_comparison_opening(report, found, before, after);
+  report.conclude(detail::outcome_text(found));
+  const auto add = [&](table listed, bool folded) {
+    const std::size_t rows = listed.rows.size() - 1;
+    listed.title += " (" + std::to_string(rows) + ")";
+    listed.folded = folded;
     if (rows > most_rows) {
-      shown.rows.resize(most_rows + 1);
-      shown.notes.push_back("and " + std::to_string(rows - most_rows) +
-                            " more, which the table format lists");
+      listed.rows.resize(most_rows + 1);
+      listed.cases.resize(most_rows);
+      listed.notes.push_back("and " + std::to_string(rows - most_rows) +
+                             " more, which the table format lists");
     }
-    report.tables.push_back(std::move(shown));
+    report.add(std::move(listed));
   };
   const bool lenient = !found.options.strict;
   add(detail::listed_table(found.broken, "Broken"), false);
   add(detail::listed_table(found.vanished, "Vanished from the selection"), false);
+  report.add(detail::ratio_chart(found), shown::on_page);
   add(detail::time_table(found, stats::verdict::slower, "Slower"), false);
   add(detail::time_table(found, stats::verdict::faster, "Faster"), false);
   add(detail::time_table(found, stats::verdict::cannot_tell, "Cannot tell"), lenient);
   add(detail::listed_table(found.missing, "Missing"), lenient);
   add(detail::listed_table(found.added, "With no old time"), true);
   add(detail::time_table(found, stats::verdict::same, "Same"), true);
+  if (!found.times.empty()) {
+    report.add(paragraph{"The intervals allow for noise between runs, and hold for all " +
+                         std::to_string(found.times.size()) +
+                         " times at once with 95% confidence."});
+  }
   return report;
 }
 

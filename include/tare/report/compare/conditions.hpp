@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <tare/report/figures.hpp>
+#include <tare/report/units.hpp>
 #include <tare/result/results.hpp>
 
 namespace tare::report {
@@ -70,7 +70,7 @@ inline std::vector<difference> differences(const case_in_run& before, const case
   const double old_clock = detail::clock_of(before, seen);
   const double new_clock = detail::clock_of(after, seen);
   if (std::abs(new_clock - old_clock) > same_clock * std::max(old_clock, new_clock)) {
-    note("clock", clock_text(old_clock), clock_text(new_clock));
+    note("clock", text_in("Hz", old_clock), text_in("Hz", new_clock));
   }
   if (of_kernel) {
     const auto gate = [](const kernel_time& time) { return time.gated ? "gated" : "ungated"; };

@@ -111,9 +111,9 @@ struct latency : footprint_size {
     const auto each = [&](chase_field total) {
       return static_cast<double>(found[total]) / static_cast<double>(hops);
     };
-    return {{"footprint", static_cast<double>(lines * line_bytes)},
-            {"cycles", each(chase_cycles)},
-            {"nanoseconds", each(chase_nanoseconds)}};
+    return {{.name = "footprint", .amount = static_cast<double>(lines * line_bytes), .unit = "B"},
+            {.name = "cycles", .amount = each(chase_cycles), .unit = "cycles"},
+            {.name = "nanoseconds", .amount = each(chase_nanoseconds), .unit = "ns"}};
   }
 
  private:

@@ -42,7 +42,7 @@ struct cache : cache_shape, bandwidth_workload<T> {
   }
 
   [[nodiscard]] value_list values() const {
-    return {{"footprint", static_cast<double>(footprint())}};
+    return {{"footprint", static_cast<double>(footprint()), reported_value::scale::as_is, "B"}};
   }
 
  private:

@@ -44,7 +44,9 @@ struct footprint : footprint_size, bandwidth_workload<int4> {
   }
 
   [[nodiscard]] value_list values() const {
-    return {{"footprint", static_cast<double>(where.end_slot() * sizeof(int4))}};
+    return {{.name = "footprint",
+             .amount = static_cast<double>(where.end_slot() * sizeof(int4)),
+             .unit = "B"}};
   }
 };
 

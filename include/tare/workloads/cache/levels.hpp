@@ -9,19 +9,18 @@
 #include <string>
 #include <vector>
 
-#include <tare/report/figures.hpp>
-#include <tare/report/groups.hpp>
 #include <tare/stats/plateaus.hpp>
+#include <tare/study.hpp>
 
-namespace tare::report {
+namespace tare::workloads::caches {
 
 /// What the sweeps measured on one model of GPU. Each x is a footprint in bytes, and they ascend.
 struct cache_curves {
   device_info device;
-  case_list cases;         ///< of every workload, those that are ok
-  stats::curve bandwidth;  ///< in bytes a second
-  stats::curve cycles;     ///< of one dependent load
-  stats::curve seconds;    ///< the same
+  report::case_list cases;  ///< of every workload
+  stats::curve bandwidth;   ///< in bytes a second
+  stats::curve cycles;      ///< of one dependent load
+  stats::curve seconds;     ///< the same
 };
 
 struct capacity_range {
@@ -43,20 +42,24 @@ struct memory_level {
 inline std::vector<cache_curves> cache_curves_of(const results& run) {
   const auto model = [&](const case_result& result) {
     const device_info* device = device_of(run, result);
+    // A case that crashed may not say where.
+    if (device == nullptr && result.status != status::ok && !run.context.devices.empty()) {
+      device = run.context.devices.data();
+    }
     return device != nullptr ? device->name : "";
   };
   std::vector<cache_curves> all;
-  for (const auto& group : group_by(ok_cases(all_cases(run)), model)) {
-    const device_info* device = device_of(run, *group.cases.front());
-    if (device == nullptr) continue;
+  for (const auto& group : report::group_by(report::all_cases(run), model)) {
+    const auto device = std::ranges::find(run.context.devices, group.key, &device_info::name);
+    if (device == run.context.devices.end()) continue;
     cache_curves& curves = all.emplace_back(cache_curves{*device, group.cases});
-    for (const case_result* result : group.cases) {
+    for (const case_result* result : report::ok_cases(group.cases)) {
       const auto add = [&](stats::curve& to, const std::optional<double>& y, double unit) {
         const auto footprint = find_figure(result->values, "footprint");
         if (footprint && y) to.push_back({*footprint, *y * unit});
       };
       if (result->workload == "footprint") {
-        add(curves.bandwidth, per_second(*result, result->work.bytes), 1);
+        add(curves.bandwidth, report::per_second(*result, result->work.bytes), 1);
       } else if (result->workload == "latency") {
         add(curves.cycles, find_figure(result->values, "cycles"), 1);
         add(curves.seconds, find_figure(result->values, "nanoseconds"), 1e-9);
@@ -117,4 +120,4 @@ inline std::vector<memory_level> memory_levels(const cache_curves& curves) {
   return levels;
 }
 
-}  // namespace tare::report
+}  // namespace tare::workloads::caches
