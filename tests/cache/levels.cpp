@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include <tare/report/cache_study.hpp>
+#include <tare/workloads/cache/levels.hpp>
 
 #include "recorded.hpp"
 
@@ -52,8 +52,9 @@ tare::results recorded() {
   return run;
 }
 
-std::vector<tare::report::memory_level> levels_of(const tare::results& run) {
-  return tare::report::memory_levels(tare::report::cache_curves_of(run).at(0));
+std::vector<tare::workloads::caches::memory_level> levels_of(const tare::results& run) {
+  return tare::workloads::caches::memory_levels(
+      tare::workloads::caches::cache_curves_of(run).at(0));
 }
 
 }  // namespace
@@ -109,7 +110,6 @@ TEST_CASE("an H200's recorded sweeps show its three levels") {
   CHECK(*levels[2].bytes_per_second == Approx(4.69e12).epsilon(0.02));
   CHECK(*levels[2].seconds * 1e9 == Approx(347).epsilon(0.03));
   CHECK(!levels[2].capacity);
-  CHECK(tare::report::cache_study(recorded()).conclusion.starts_with("L1 holds 224 KiB to "));
 }
 
 TEST_CASE("part of the study claims only what it saw") {
@@ -122,27 +122,5 @@ TEST_CASE("part of the study claims only what it saw") {
   CHECK(levels[0].name == "L2");
   CHECK(levels[0].capacity->low < 60 * mib);
   CHECK(!levels[0].cycles);
-  CHECK(tare::report::cache_study({}).conclusion == "");
-}
-
-TEST_CASE("the grid's tables put each case in its cell") {
-  tare::results run{recorded().context};
-  const auto add = [&](const char* type, std::int64_t step, double gigabytes) {
-    run.cases.push_back(
-        {.workload = "cache",
-         .axes = {{"type", type}, {"access", "read"}, {"path", "l2"}, {"step", step}, {"clamp", 0}},
-         .work = {.bytes = static_cast<std::size_t>(gigabytes * 1e9)},
-         .device = "id"});
-    run.cases.back().kernel.emplace().median = 1;
-  };
-  add("int", 1, 10);
-  add("int", 2, 30);
-  add("int2", 2, 20);
-  const auto study = tare::report::cache_study(run);
-  using rows = std::vector<std::vector<std::string>>;
-  REQUIRE(study.tables.size() == 3);
-  CHECK(study.tables[0].rows ==
-        rows{{"access", "path", "int", "int2"}, {"read", "l2", "30", "20"}});
-  CHECK(study.tables[1].rows ==
-        rows{{"step", "clamp", "read l2"}, {"1", "0", "10"}, {"2", "0", "30"}});
+  CHECK(tare::workloads::caches::cache_curves_of({}).empty());
 }

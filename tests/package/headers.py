@@ -67,6 +67,17 @@ class Headers(unittest.TestCase):
                     elif folder in LAYERS and target not in ("requirements.hpp", "version.hpp"):
                         self.assertIn(target, LAYERS[:LAYERS.index(folder) + 1])
 
+    def test_only_workloads_know_the_shipped_workloads_and_studies(self):
+        shipped = set()
+        for header in HEADERS:
+            if header.parts[1] == "workloads":
+                shipped.update(re.findall(r'\bname = "(\w+)"', (INCLUDE / header).read_text()))
+        self.assertLessEqual({"saxpy", "modes", "cache"}, shipped)
+        for header in HEADERS:
+            if header.parts[1] != "workloads":
+                compared = re.findall(r'[=!]==? ["\'](\w+)["\']', (INCLUDE / header).read_text())
+                self.assertEqual(shipped & set(compared), set(), header)
+
     def test_a_missed_concept_names_the_member(self):
         errors = nvcc_errors(pathlib.Path(__file__).with_name("missing_members.cu.txt"))
         told = errors.split("error: ")[1:]

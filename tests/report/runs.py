@@ -3,6 +3,7 @@
 import json
 import os
 import pathlib
+import re
 import subprocess
 import tempfile
 import unittest
@@ -47,6 +48,15 @@ def strict_json(text):
     return json.loads(text, parse_constant=refuse)
 
 
+def cells(text):
+    """The lines of a terminal's report, cut at their gaps."""
+    return [re.split(r"  +", line.strip()) for line in text.splitlines()]
+
+
+def flowed(text):
+    return " ".join(text.split())
+
+
 class ProgramTest(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
@@ -65,10 +75,10 @@ class ProgramTest(unittest.TestCase):
         self.assertEqual(done.returncode, status, done.stdout[:2000] + done.stderr)
         return done
 
-    def report(self, run, form):
+    def report(self, run, form="table", *options):
         """Made as on a machine without a GPU."""
         path = run if isinstance(run, pathlib.Path) else self.file(run)
-        return self.tare("report", path, "--format", form, STAND_IN_DEVICES="0").stdout
+        return self.tare("report", path, "--format", form, *options, STAND_IN_DEVICES="0").stdout
 
     def assert_refused(self, arguments, cause):
         done = self.tare(*arguments, status=2)

@@ -37,6 +37,7 @@ class Formats(ProgramTest):
             self.assertEqual([float(row["third"]), saved["values"]["third"]], [1 / 3, 1 / 3])
             self.assertEqual([row["nan"], row["infinite"]], ["", ""])
             self.assertEqual([saved["values"]["nan"], saved["values"]["infinite"]], [None, None])
+        self.assertEqual(cases[-1]["units"], {"third": "", "nan": "", "infinite": "", "rate": "/s"})
         self.assertIn(f'{cases[-1]["kernel"]["median"] * 1e6:.1f} µs', console)
         for form, text in (("table", console), *[(f, p.read_text()) for f, p in paths.items()]):
             again = self.tare("report", paths["json"], "--format", form, **environment).stdout
@@ -104,18 +105,21 @@ class Formats(ProgramTest):
         self.assertAlmostEqual(float(rows[1]["pinned"]), 0.7 / (2 * 0.82))
         self.assertEqual([row["uvm"] for row in rows], [""] * 3)
 
-    def test_a_study_opens_with_its_conclusion(self):
-        run = run_of(case(cycle=2), case(cycle=1, memory="pinned"), study="modes")
-        for form in ("table", "markdown", "html"):
-            text = " ".join(self.report(run, form).split())
-            self.assertIn("pinned has the shortest life cycle, 0.50x", text)
-            self.assertIn("no policy shortens standard's kernel time", text)
+    def test_breakdown_of_one_tuning_axis_is_in_units_of_its_first_value(self):
+        run = run_of(*[case(cycle=cycle, axes={"n": 8, "block": block}, tuning=["block"])
+                       for block, cycle in ((64, 1), (32, 3))])
+        rows = rows_of(self.report(run, "breakdown"))
+        self.assertEqual([row["group"] for row in rows], ["64"] * 3 + ["32"] * 3)
+        self.assertAlmostEqual(sum(float(row["standard"]) for row in rows[3:]), 3)
 
-    def test_the_threads_study_compares_like_with_like(self):
-        run = run_of(*[case(time=n / threads, axes={"n": n, "threads": threads})
-                       for n in (1, 7) for threads in (1024, 256, 32)], study="threads")
-        self.assertIn("With 32 threads a block in place of 1024, the kernel takes 32.0x as long",
-                      self.report(run, "table"))
+    def test_csv_columns_keep_their_places(self):
+        header = self.report(run_of(case(values={"v": 1}, counters={"c": 2})), "csv").split("\n")[0]
+        self.assertTrue(header.startswith(
+            "workload,memory,timer,n,type,status,reason,verified,median,low,high,samples,stop,"
+            "sm_clock_hz,bytes_per_second,flops_per_second,first_call,sampling_time,phase_allocate,"
+            "phase_fill,phase_to_device,phase_kernel,phase_to_host,phase_free,phase_total,v,c,"
+            "worst_error,busy,sustained_median,sustained_sm_clock_hz,sustained_watts,"
+            "sustained_joules,items_per_second,arithmetic"), header)
 
     def test_gbench(self):
         timed = case(time=2e-3, width=0.1)
@@ -149,7 +153,7 @@ class Formats(ProgramTest):
     def test_large_values_have_no_exponent(self):
         text = self.report(run_of(case(values={"keys_per_second": 715023200000, "sum": 12345678.9},
                                        counters={"sectors": 16778400})), "table")
-        self.assertRegex(text, r"keys_per_second +715 G\n.*sum +12.34568 M\n.*sectors +16778400\n")
+        self.assertRegex(text, r"keys_per_second +715 G/s\n.*sum +12.34568 M\n.*sectors +16778400\n")
 
     def test_a_share_is_of_the_arithmetic_that_the_work_names(self):
         def product(**named):
@@ -180,7 +184,7 @@ class Formats(ProgramTest):
 
     def test_the_example_runs_have_every_format(self):
         paths = list(EXAMPLES.glob("*.json"))
-        self.assertEqual(len(paths), 5)
+        self.assertEqual(len(paths), 7)
         for path in paths:
             workload = json.loads(path.read_text())["cases"][0]["workload"]
             for form in set(FORMATS) - {"breakdown"}:

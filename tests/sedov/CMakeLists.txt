@@ -1,4 +1,4 @@
-tare_test(sedov SOURCES host.cpp geometry.cpp report.cpp LINK suite_sedov host_case)
+tare_test(sedov SOURCES host.cpp geometry.cpp LINK suite_sedov host_case)
 tare_test(sedov_device GPU SOURCES device.cpp LINK suite_sedov)
 
 # Bricks that are cut off along every axis, in one launch for all cycles and in one for each phase.

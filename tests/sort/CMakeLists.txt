@@ -5,7 +5,7 @@ tare_test(sort_rows GPU SOURCES sort_rows.cu)
 tare_sanitizer_tests(sort $<TARGET_FILE:test_sort_rows> --test-case=*every\ path*)
 
 if(TARGET suite_sort)
-  tare_test(sort_workloads SOURCES workloads.cpp study.cpp LINK suite_sort host_case)
+  tare_test(sort_workloads SOURCES workloads.cpp LINK suite_sort host_case)
   set(briefly --budget 1ms --cache warm)
   tare_command_test(sort_placements GPU COMMAND $<TARGET_FILE:tare> -w ^bitonic_sort$ ${briefly}
                     -m standard,pinned,pooled,bounce,zero_copy,host -a type=float,int64

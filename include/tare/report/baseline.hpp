@@ -76,13 +76,16 @@ class baselines {
             time.group == figure_group::kernel ? figure_group::comparison : time.group};
   }
 
-  /// The speed-up of the kernel time and of the life cycle, each with its interval. That allows for
-  /// the noise between one case and the next, as the comparison of two runs does.
-  [[nodiscard]] std::vector<figure> speed_ups() const {
-    std::vector<figure> figures;
-    add_speed_up(figures, "speed_up", figure_group::comparison, noisy_kernel_time);
-    add_speed_up(figures, "life_cycle_speed_up", figure_group::life_cycle, noisy_life_cycle);
-    return figures;
+  /// The speed-up of the kernel time, with its interval. That allows for the noise between one case
+  /// and the next, as the comparison of two runs does.
+  [[nodiscard]] std::vector<figure> kernel_speed_up() const {
+    return speed_up({"speed_up", "speed-up", "x", {}, figure_group::comparison}, noisy_kernel_time);
+  }
+
+  [[nodiscard]] std::vector<figure> life_cycle_speed_up() const {
+    return speed_up(
+        {"life_cycle_speed_up", "life cycle's speed-up", "x", {}, figure_group::life_cycle},
+        noisy_life_cycle);
   }
 
  private:
@@ -104,31 +107,32 @@ class baselines {
     return match_key(rest);
   }
 
-  void add_speed_up(std::vector<figure>& figures, const std::string& key, figure_group group,
-                    decltype(&noisy_life_cycle) time_of) const {
-    const auto read = [*this, time_of, reach = stats::reach_for(1)](const case_result& result) {
+  /// `described`, and the two ends of its interval for CSV.
+  [[nodiscard]] std::vector<figure> speed_up(figure described,
+                                             decltype(&noisy_life_cycle) time_of) const {
+    described.read = [*this, time_of, reach = stats::reach_for(1)](const case_result& result) {
       const case_result* base = of(result);
       const auto ours = time_of(result, std::nullopt);
       const auto theirs = base != nullptr ? time_of(*base, std::nullopt) : std::nullopt;
-      if (!ours || !theirs) return reading();
+      if (!ours || !theirs || !(ours->time > 0)) return reading();
       if (base == &result) return reading_of(1);
       return reading(stats::noisy_ratio(*ours, *theirs, reach).interval());
     };
-    const auto end = [=](std::optional<double> stats::estimate::* which) {
-      return [=](const case_result& result) {
-        const reading found = read(result);
-        return found ? reading_of(*found.*which) : reading();
-      };
+    described.show = [*this, read = described.read](const case_result& result) -> std::string {
+      const reading found = read(result);
+      if (!found) return "";
+      if (of(result) == &result) return "baseline";
+      return ratio_text(found->median) + (found->low ? " (" + range_text(*found) + ")" : "");
     };
-    const bool of_kernel = group == figure_group::comparison;
-    figures.push_back({key, of_kernel ? "speed-up" : "cycle speed-up", "x", read, group});
-    figures.push_back({"", "interval", "x", read, group, "", [*this, read](const case_result& r) {
-                         const reading found = read(r);
-                         if (!found) return std::string();
-                         return of(r) == &r ? "baseline" : range_text(*found);
-                       }});
-    figures.push_back({key + "_low", "", "x", end(&stats::estimate::low), figure_group::data});
-    figures.push_back({key + "_high", "", "x", end(&stats::estimate::high), figure_group::data});
+    const auto end = [&](const char* suffix, std::optional<double> stats::estimate::* which) {
+      return figure{described.key + suffix, "", "x",
+                    [which, read = described.read](const case_result& result) {
+                      const reading found = read(result);
+                      return found ? reading_of(*found.*which) : reading();
+                    },
+                    figure_group::data};
+    };
+    return {described, end("_low", &stats::estimate::low), end("_high", &stats::estimate::high)};
   }
 
   using case_map = std::unordered_map<const case_result*, const case_result*>;

@@ -125,21 +125,23 @@ inline std::vector<table> row_for_each(const case_list& ok, const std::vector<fi
 }
 
 /// `speed_ups`, or without them each policy's times over the usual policy's.
-inline std::vector<figure> comparisons_for(const case_list& ok, std::vector<figure> speed_ups) {
-  if (!varies(ok, by_policy())) {
-    // Variants of a kernel are not told apart by their life cycles, if they have a kernel time.
-    if (timed_cases(ok).empty()) return speed_ups;
-    std::erase_if(speed_ups, [](const figure& f) { return f.group == figure_group::life_cycle; });
-    return speed_ups;
-  }
+inline std::vector<figure> comparisons_for(const case_list& ok,
+                                           const std::vector<figure>& speed_ups) {
   if (!speed_ups.empty()) return speed_ups;
   const std::string policy = usual_policy(ok);
   const baselines usual = beside_policy(ok, policy);
-  return {usual.ratio(figure_named("median"), "/ " + policy),
-          usual.ratio(figure_named("phase_total"), "/ " + policy)};
+  std::vector<figure> ratios;
+  for (const char* key : {"median", "phase_total"}) {
+    const figure ratio = usual.ratio(figure_named(key), "/ " + policy);
+    const auto compares = [&](const case_result* r) {
+      return r->memory != policy && ratio.read(*r);
+    };
+    if (std::ranges::any_of(ok, compares)) ratios.push_back(ratio);
+  }
+  return ratios;
 }
 
-/// The same figures, with the set-up after the life cycle's ratios.
+/// Every figure of the cases, with the set-up after the life cycle's ratios.
 inline std::vector<figure> table_figures(const case_list& ok,
                                          const std::vector<figure>& speed_ups) {
   std::vector<figure> figures = figures_of(ok, comparisons_for(ok, speed_ups));
@@ -206,7 +208,7 @@ inline std::vector<table> extra_tables(const case_list& cases,
   });
   if (!compared.empty()) {
     table grid = table_of("Speed-ups", compared, {figure_named("median")});
-    for (const figure& each : detail::comparisons_for(ok, speed_ups)) {
+    for (const figure& each : speed_ups) {
       if (each.group != figure_group::data) add_column(grid, each);
     }
     tables.push_back(std::move(grid));

@@ -52,6 +52,7 @@ struct figure {
   std::string phrase{};
   /// Its text, if that is more than the value in its unit.
   std::function<std::string(const case_result&)> show{};
+  std::string label_end{};  ///< what a table adds to the label for that
 
   [[nodiscard]] std::optional<double> value(const case_result& result) const {
     const reading found = read(result);
@@ -149,8 +150,10 @@ inline std::vector<figure> describe_figures() {
       });
   add(group::rates, "bytes_per_second", "bandwidth", "B/s",
       [](result r) { return rate_of(r, r.work.bytes); }, "{}", bandwidth_text);
+  all.back().label_end = ", of peak";
   add(group::rates, "flops_per_second", "compute", "FLOP/s",
       [](result r) { return rate_of(r, r.work.flops); }, "{}", compute_text);
+  all.back().label_end = ", of peak";
   add(group::rates, "items_per_second", "throughput", "item/s",
       [](result r) { return rate_of(r, r.work.items); }, "{}");
 

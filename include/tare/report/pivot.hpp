@@ -30,7 +30,8 @@ inline void add_column(table& grid, const std::string& heading, const cell_text&
 }
 
 inline void add_column(table& grid, const figure& shown) {
-  add_column(grid, shown.label, [&](const case_result& result) { return shown.text(result); });
+  add_column(grid, shown.label + shown.label_end,
+             [&](const case_result& result) { return shown.text(result); });
 }
 
 namespace detail {

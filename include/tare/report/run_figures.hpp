@@ -6,6 +6,7 @@
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include <tare/report/baseline.hpp>
@@ -14,10 +15,18 @@
 
 namespace tare::report {
 
-/// The speed-ups that `asked` calls for, if any.
+/// The speed-ups that `asked` calls for, if any. Life cycles are compared between policies, and
+/// where there is no kernel time.
 inline std::vector<figure> speed_ups_of(const results& run, const options& asked) {
   if (asked.baseline.empty()) return {};
-  return baselines(all_cases(run), asked.baseline).speed_ups();
+  const baselines chosen(all_cases(run), asked.baseline);
+  std::vector<figure> figures = chosen.kernel_speed_up();
+  const auto lacks_kernel_time = [](const case_result& r) { return r.phases && !r.kernel; };
+  if (find_axis(asked.baseline, policy_dimension) != nullptr ||
+      std::ranges::any_of(run.cases, lacks_kernel_time)) {
+    for (figure& each : chosen.life_cycle_speed_up()) figures.push_back(std::move(each));
+  }
+  return figures;
 }
 
 /// The built-in figures, then `more`, and then the cases' values and counters. Counters whose short

@@ -141,6 +141,9 @@ inline report::document sort_report(const results& run) {
       report::add_column(steady, "timer", &case_result::timer);
     if (workload.key == "bitonic_sort") report::add_column(steady, a_key);
     report::add_column(steady, figure_named("bytes_per_second"));
+    if (report::group_by(workload.cases, &case_result::memory).size() > 1) {
+      report::add_column(steady, figure_named("phase_total"));
+    }
     made.add(std::move(steady));
   }
   return made;
