@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Usage: trim.py RESULTS.json...
 
-Copies results files into this folder, each under its study's name, small enough to keep and without
-the names of machines. Medians and intervals stay as measured. Of a case's samples, evenly spaced
+Copies results files into this folder, under their own names, small enough to keep and without the
+names of machines. Medians and intervals stay as measured. Of a case's samples, evenly spaced
 ones are kept.
 """
 
@@ -23,9 +23,8 @@ def lean(value):
     return value
 
 
-def trim(run):
+def trim(run, name):
     context, cases = run["context"], run["cases"]
-    name = context["study"] + ".json"
     words = [pathlib.Path(word).name for word in context["command"]]
     context.update(host="", command=words)
     cards = {device["uuid"]: f"GPU-{at}" for at, device in enumerate(context["devices"])}
@@ -44,4 +43,4 @@ def trim(run):
 
 
 for path in sys.argv[1:] or sys.exit(__doc__):
-    trim(json.loads(pathlib.Path(path).read_text(encoding="utf-8")))
+    trim(json.loads(pathlib.Path(path).read_text(encoding="utf-8")), pathlib.Path(path).name)

@@ -85,7 +85,10 @@ class Formats(ProgramTest):
         self.assertIn(MARKUP.replace("\x1b", " "), html.unescape(re.sub(r"\\(.)", r"\1", text)))
         bare = re.sub(r"\\.", "", text)
         self.assertNotRegex(bare, r"[<*`[\x1b]|(?m:^- (-|\d+\.) )")
-        self.assertEqual({line.count("|") for line in bare.splitlines() if "|" in line}, {4})
+        tables = re.findall(r"(?m:^\|.*\n)+", bare)
+        self.assertTrue(tables)
+        for table in tables:
+            self.assertEqual(len({line.count("|") for line in table.splitlines()}), 1)
 
     def test_names_do_not_steer_a_terminal(self):
         self.assertNotIn("\x1b", self.report(MARKED_UP, "table"))

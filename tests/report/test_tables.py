@@ -39,7 +39,7 @@ class Tables(ProgramTest):
                                         (0, 32e-9, "±2.0%"), (0.01, 1e-9, "±0.5%")):
             timed = case(time=8e-7, width=width)
             timed["kernel"]["resolution"] = resolution
-            self.assertIn(["95% interval", said], cells(self.report(run_of(timed))))
+            self.assertIn(["95% CI", said], cells(self.report(run_of(timed))))
 
     def test_a_value_has_the_unit_that_it_was_given(self):
         values = {"keys": 3.42e7, "size": 3 * 2**20, "each": 2.5e-12, "hits_per_second": 12345678.9}

@@ -107,7 +107,8 @@ inline std::vector<table> row_for_each(const case_list& ok, const std::vector<fi
                                        bool in_full) {
   using group = figure_group;
   table_packer packer(ok, figures);
-  packer.add(group::kernel, group::rates, "");
+  packer.add(group::kernel, group::comparison, "");
+  packer.add(group::rates, group::rates, "rates");
   if (!in_full && clocks_differ(ok)) packer.add_beside(group::conditions, group::conditions);
   packer.add(group::life_cycle, group::life_cycle, "life cycle");
   if (in_full) {

@@ -142,7 +142,7 @@ inline std::vector<figure> describe_figures() {
   };
   // clang-format off
   add(group::kernel, "median", "kernel time", "s", [](result r) { return reading(r.kernel); }, "{}");
-  add(group::kernel, "", "95% interval", "", [](result) { return reading(); }, " {}",
+  add(group::kernel, "", "95% CI", "", [](result) { return reading(); }, " {}",
       [](result r) { return r.kernel ? interval_text(*r.kernel) : ""; });
   add(group::kernel, "busy", "device busy", "s", of_kernel<&kernel_time::busy>,
       " as the caller waits, with the device busy for {}", [](result r) {
