@@ -1,0 +1,142 @@
+/* *\
+/ R"tare( */
+// Call trees, with each node's share of the host's time beside its share of the device's.
+
+import { caseOf, data, flagged } from "./data.js";
+import { best, clamp, el, fill, keepingFocus, note, sum } from "./dom.js";
+import { more, paged, shownOf } from "./paging.js";
+import { duration, percent } from "./units.js";
+import { view } from "./view.js";
+
+/** @typedef {import("./data.js").TreeNode & {at: string, children: Branch[]}} Branch */
+
+const linesInPage = 100;
+const linesAtFirst = 40;
+
+/** @param {import("./data.js").TreeNode[]} nodes  In preorder. @returns {Branch[]} The roots. */
+function rootsOf(nodes) {
+  const path = [{ depth: -Infinity, children: [] }];
+  for (const [at, node] of nodes.entries()) {
+    while (path.at(-1).depth >= node.depth) path.pop();
+    const branch = { ...node, at: String(at), children: [] };
+    path.at(-1).children.push(branch);
+    path.push(branch);
+  }
+  return path[0].children;
+}
+
+/** Open at first: the top levels while they are short, and the way to the costliest GPU work. */
+function openAtFirst(roots) {
+  const open = new Set();
+  let room = linesAtFirst;
+  const queue = [...roots];
+  for (const branch of queue) {
+    if (branch.depth > 2 || (branch.depth > 0 && branch.children.length > room)) continue;
+    room -= branch.children.length;
+    open.add(branch);
+    for (const child of branch.children) queue.push(child);
+  }
+  const costliest = (branches) => best(branches, (branch) => branch.device ?? 0);
+  for (let branch = costliest(roots); branch?.device > 0; branch = costliest(branch.children)) {
+    open.add(branch);
+  }
+  return open;
+}
+
+/** The branches that no fold hides, in order. */
+function unfolded(roots, isOpen) {
+  const lines = [];
+  for (const stack = [...roots].reverse(); stack.length; ) {
+    const branch = stack.pop();
+    lines.push(branch);
+    if (isOpen(branch)) for (const child of [...branch.children].reverse()) stack.push(child);
+  }
+  return lines;
+}
+
+/** A time, and its share of `whole` as a number over a bar. @param {"host" | "device"} side */
+function shareCells(side, time, whole) {
+  const share = time > 0 && whole > 0 ? time / whole : 0;
+  const style = `--share: ${percent(clamp(share, 0, 1))}`;
+  return [
+    el("td", { class: "time" }, time > 0 && duration(time)),
+    el("td", { class: `share ${side}`, style }, share > 0 && percent(share)),
+  ];
+}
+
+function treeCard({ tree, id }) {
+  const roots = rootsOf(tree.nodes);
+  const [host, device] = ["host", "device"].map((side) => sum(roots.map((root) => root[side])));
+  const first = openAtFirst(roots);
+  const [list, foot] = [el("tbody"), el("div", { class: "foot" })];
+
+  const line = (branch, open) => {
+    const onclick = () => {
+      view.toggle(`${id}.flip`, branch.at);
+      keepingFocus(redraw);
+    };
+    const label = branch.children.length
+      ? el(
+          "button",
+          { name: `${id}.${branch.at}`, "aria-expanded": String(open), onclick },
+          branch.label,
+        )
+      : el("span", {}, branch.label);
+    const style = `--depth: ${Math.min(branch.depth, 16)}`;
+    return el(
+      "tr",
+      {},
+      el("td", { class: "node", style, title: branch.full || null }, label),
+      shareCells("host", branch.host, host),
+      shareCells("device", branch.device, device),
+      el("td", { class: "each" }, branch.calls > 0 && String(branch.calls)),
+      branch.each.map((time) => el("td", { class: "each" }, time > 0 && duration(time))),
+    );
+  };
+  const redraw = () => {
+    const flipped = view.members(`${id}.flip`);
+    const isOpen = (branch) => view.printing || first.has(branch) !== flipped.has(branch.at);
+    const lines = unfolded(roots, isOpen);
+    const shown = lines.slice(0, shownOf(id, linesInPage));
+    fill(
+      list,
+      shown.map((branch) => line(branch, isOpen(branch))),
+    );
+    const paging = { id, size: linesInPage, total: lines.length, noun: "lines" };
+    fill(
+      foot,
+      more(paging, () => keepingFocus(redraw)),
+    );
+  };
+  redraw();
+
+  const heading = el(
+    "tr",
+    {},
+    el("th", { class: "key" }, "name"),
+    ["host", "device"].map((side) => [
+      el("th", { class: "time" }, side),
+      el("th", {}, `% of ${side}`),
+    ]),
+    ["calls", "min", "mean", "max", "deviation"].map((text) => el("th", { class: "each" }, text)),
+  );
+  const table = el("table", { class: "tree" }, el("thead", {}, heading), list);
+  return el(
+    "div",
+    { class: "card" },
+    el("h3", {}, flagged(tree.name, caseOf(tree))),
+    roots.length > 0 && [el("div", { class: "scrolls" }, table), foot],
+    tree.findings.map((text) => note(text)),
+  );
+}
+
+/** @param {import("./filter.js").Filter} filter */
+export function callTrees(filter) {
+  const kept = data.trees
+    .map((tree, at) => ({ tree, id: `tree${at}` }))
+    .filter(({ tree }) => (caseOf(tree) ? filter.keeps(tree.case) : filter.keepsText([tree.name])));
+  const list = { id: "trees", size: 3, noun: "trees", list: el("div", { class: "stack" }) };
+  return kept.length && paged(list, kept, treeCard);
+}
+
+/* )tare" /**/
