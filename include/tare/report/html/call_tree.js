@@ -13,6 +13,9 @@ import { view } from "./view.js";
 const linesInPage = 100;
 const linesAtFirst = 40;
 
+const perCall = ["min", "mean", "max", "deviation"];
+const perCallLook = (at) => ({ class: perCall[at] !== "mean" && "spread" });
+
 /** @param {import("./data.js").TreeNode[]} nodes  In preorder. @returns {Branch[]} The roots. */
 function rootsOf(nodes) {
   const path = [{ depth: -Infinity, children: [] }];
@@ -59,7 +62,7 @@ function shareCells(side, time, whole) {
   const share = time > 0 && whole > 0 ? time / whole : 0;
   const style = `--share: ${percent(clamp(share, 0, 1))}`;
   return [
-    el("td", { class: "time" }, time > 0 && duration(time)),
+    el("td", {}, time > 0 && duration(time)),
     el("td", { class: `share ${side}`, style }, share > 0 && percent(share)),
   ];
 }
@@ -89,8 +92,8 @@ function treeCard({ tree, id }) {
       el("td", { class: "node", style, title: branch.full || null }, label),
       shareCells("host", branch.host, host),
       shareCells("device", branch.device, device),
-      el("td", { class: "each" }, branch.calls > 0 && String(branch.calls)),
-      branch.each.map((time) => el("td", { class: "each" }, time > 0 && duration(time))),
+      el("td", {}, branch.calls > 0 && String(branch.calls)),
+      branch.each.map((time, at) => el("td", perCallLook(at), time > 0 && duration(time))),
     );
   };
   const redraw = () => {
@@ -114,11 +117,9 @@ function treeCard({ tree, id }) {
     "tr",
     {},
     el("th", { class: "key" }, "name"),
-    ["host", "device"].map((side) => [
-      el("th", { class: "time" }, side),
-      el("th", {}, `% of ${side}`),
-    ]),
-    ["calls", "min", "mean", "max", "deviation"].map((text) => el("th", { class: "each" }, text)),
+    ["host", "device"].map((side) => [el("th", {}, side), el("th", {}, `% of ${side}`)]),
+    el("th", {}, "calls"),
+    perCall.map((text, at) => el("th", perCallLook(at), text)),
   );
   const table = el("table", { class: "tree" }, el("thead", {}, heading), list);
   return el(

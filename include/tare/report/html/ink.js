@@ -6,7 +6,8 @@ import { shape } from "./dom.js";
 
 export const plotFont = { "font-family": "system-ui, sans-serif", "font-size": 12 };
 
-export const colour = (index) => `var(--c${index % 8})`;
+export const colourCount = 12;
+export const colour = (index) => `var(--c${index % colourCount})`;
 
 /** A coordinate, without digits that no one would see. */
 export const px = (value) => Math.round(value * 10) / 10;

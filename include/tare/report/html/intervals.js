@@ -26,7 +26,7 @@ import { estimate, quantity } from "./units.js";
 
 /** @typedef {{point: import("./data.js").Point, series: import("./chart.js").Series}} Row */
 
-const rowsInPlot = 25; // which fit on a sheet of paper
+const rowsInPlot = 20; // which fit on a sheet of paper
 
 /**
  * On a narrow screen a row's name stands above its interval, and otherwise beside it.
@@ -103,7 +103,7 @@ export function intervalCards(id, chart, kept) {
       const draw = (width) => drawRows(chart, own, scale, several, width);
       return plotCard({ id, title, keys, draw, sharesLegend: true });
     };
-    const list = { id, size: 2, noun: "plots", list: el("div", { class: "stack" }) };
+    const list = { id, size: 3, noun: "plots", list: el("div", { class: "stack" }) };
     fill(
       body,
       rows.length

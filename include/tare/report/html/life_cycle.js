@@ -50,7 +50,7 @@ function partLines(each, { name, time }) {
  * @returns {import("./plot.js").Drawing}
  */
 function drawCycles(cases, width, off) {
-  const narrow = width < 420;
+  const narrow = width < 400;
   const room = (texts) => extent(texts.map((text) => textWidth(text ?? "")))[1] + 10;
   const names = cases.map((each) => (each.phases ? flagged(each.memory, each) : each.memory));
   const totals = cases.map((each) => duration(each.total));
@@ -60,7 +60,7 @@ function drawCycles(cases, width, off) {
   const [left, right] = narrow ? [1, width - 1] : [nameRoom, figuresStart];
   const parts = cases.map((each) => partsOf(each, off));
   const [, longest] = extent(parts.map((own) => sum(own.map((part) => part.time))));
-  const pitch = narrow ? 40 : 23;
+  const pitch = narrow ? 43 : 23;
 
   const targets = [];
   const drawRow = (each, row) => {

@@ -40,7 +40,7 @@ const tally = el("p", { id: "tally", role: "status" });
 const filterBox = el("input", {
   type: "search",
   "aria-label": "Filter",
-  placeholder: "Filter: workload, policy, axis=value",
+  placeholder: "Filter: value or axis=value",
   autocapitalize: "none",
   spellcheck: "false",
 });

@@ -29,6 +29,7 @@ import { view } from "./view.js";
 
 /** The pixels of a card's inside on A4 or Letter paper. */
 export const printedWidth = 690;
+const printedScale = 0.85; // of a plot, whose text is then as large as a table's
 
 /** @type {WeakMap<Element, (width: number) => void>} */
 const resizers = new WeakMap();
@@ -49,7 +50,9 @@ const lastWidths = new Map();
 export function plotCard(plot) {
   const { id, title, keys, notes = [], sharesLegend, perPrintedRow = 1 } = plot;
   const holder = el("div", { class: "plot" });
-  let width = view.printing ? printedWidth / perPrintedRow - 10 : (lastWidths.get(id) ?? 560);
+  let width = view.printing
+    ? printedWidth / perPrintedRow / printedScale
+    : (lastWidths.get(id) ?? 560);
   const redraw = () => {
     const off = switchedOff(id);
     const series = keys.filter((key) => key.name !== undefined);

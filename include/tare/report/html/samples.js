@@ -16,7 +16,7 @@ import {
   shape,
   sum,
 } from "./dom.js";
-import { colour, px, stroked } from "./ink.js";
+import { colour, colourCount, px, stroked } from "./ink.js";
 import { seriesKey } from "./legend.js";
 import { paged } from "./paging.js";
 import { plotCard } from "./plot.js";
@@ -25,9 +25,11 @@ import { seriesName, varyingIn } from "./sweep.js";
 import { counted, duration, quantities } from "./units.js";
 import { view } from "./view.js";
 
-/** @typedef {{each: import("./data.js").Case, name: string, index: number}} Distribution */
+/**
+ * @typedef {import("./data.js").Case} Case
+ * @typedef {{each: Case, name: string, index: number}} Distribution
+ */
 
-const mostOverlaid = 8; // one for each colour
 const samplesNote =
   "Each distribution is drawn to the height of its tallest bar, and a line marks its median. " +
   "The outermost 1% at each end count in the last bars.";
@@ -84,18 +86,24 @@ function drawDistributions(shown, width) {
   return { height: axis.height, nodes: [axis.nodes, shown.map(drawOne)], targets };
 }
 
-/** @param {{title: string, cases: import("./data.js").Case[]}} group */
-function samplesCard({ title, cases }, overlay) {
-  const differences = varyingIn(cases);
-  const nameOf = (each) => (differences.length ? seriesName(each, differences) : each.memory);
-  const all = cases.map((each, index) => ({ each, index, name: nameOf(each) }));
+/**
+ * @param {{title: string, cases: Case[], group: Case[]}} part  `cases` are the part of `group` to
+ *   draw. Names and colours go by the group, so that a filter leaves them as they are.
+ */
+function samplesCard({ title, cases, group }, overlay) {
+  const differences = varyingIn(group);
+  const all = cases.map((each, at) => ({
+    each,
+    index: group.length > colourCount ? at : group.indexOf(each),
+    name: differences.length ? seriesName(each, differences) : each.memory,
+  }));
   const key = (one) => seriesKey({ ...one, flags: [flagOf(one.each)] }, true);
   const draw = (width, off) => {
     const shown = all.filter(({ name }) => !off.has(name));
     return drawDistributions(shown, width);
   };
   const keys = overlay === "none" ? [] : all.map(key);
-  const id = `samples.${overlay}.${cases[0].index}`;
+  const id = `samples.${overlay}.${group[0].index}`;
   return plotCard({ id, title, keys, draw, savedNote: samplesNote, perPrintedRow: 2 });
 }
 
@@ -103,8 +111,7 @@ function samplesCard({ title, cases }, overlay) {
 export function samples(filter) {
   const drawable = ({ histogram }) =>
     Number.isFinite(histogram?.low) && Number.isFinite(histogram.high);
-  const cases = filter.cases.filter(drawable);
-  if (!cases.length) return null;
+  if (!filter.cases.some(drawable)) return null;
   const sampled = data.cases.filter(drawable);
   const rivals = groupBy(sampled, (each) => each.point).size < sampled.length;
   const body = el("div");
@@ -116,22 +123,20 @@ export function samples(filter) {
       view.set(name, chosen);
       keepingFocus(redraw);
     });
-    const groups = [...groupBy(cases, overlays[value][1])].flatMap(([title, own]) =>
-      chunks(own, mostOverlaid).map((part, at, parts) => ({
-        title: parts.length > 1 ? `${title}, ${at + 1} of ${parts.length}` : title,
-        cases: part,
+    const passes = (each) => filter.keeps(each.index);
+    const parts = [...groupBy(sampled, overlays[value][1])].flatMap(([title, group]) =>
+      chunks(group.filter(passes), colourCount).map((cases, at, all) => ({
+        title: all.length > 1 ? `${title}, ${at + 1} of ${all.length}` : title,
+        cases,
+        group,
       })),
     );
-    const list = {
-      id: "samples",
-      size: 9,
-      noun: "plots",
-      list: el("div", { class: "grid halves small" }),
-    };
+    const list = el("div", { class: value === "none" ? "grid halves small" : "grid halves" });
+    const paging = { id: "samples", size: 6, noun: "plots", list };
     fill(
       body,
       el("div", { class: "controls" }, control),
-      paged(list, groups, (group) => samplesCard(group, value)),
+      paged(paging, parts, (part) => samplesCard(part, value)),
     );
   };
   redraw();

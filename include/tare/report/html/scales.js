@@ -2,7 +2,7 @@
 / R"tare( */
 // Where a value stands along an axis, and the ticks of that axis.
 
-import { distinct, extent } from "./dom.js";
+import { clamp, distinct, extent } from "./dom.js";
 import { textWidth } from "./ink.js";
 import { isPowerOfTwo, quantities, quantity, unitOf } from "./units.js";
 
@@ -45,13 +45,15 @@ function powerTicks(low, high, most, base) {
   return ticks;
 }
 
-/** @param {Tick[]} ticks */
-const apart = (ticks, length) =>
-  ticks.every((tick, at) => {
-    const next = ticks[at + 1];
-    if (!next) return true;
-    return (next.share - tick.share) * length >= (textWidth(tick.text + next.text) + 20) / 2;
+/** Whether no two texts touch, once those at the ends are moved inside. @param {Tick[]} ticks */
+function apart(ticks, length) {
+  const spans = ticks.map(({ share, text }) => {
+    const width = textWidth(text);
+    const start = clamp(share * length - width / 2, 0, length - width);
+    return [start, start + width];
   });
+  return spans.every(([start], at) => at === 0 || start >= spans[at - 1][1] + 10);
+}
 
 /**
  * @param {number[]} values  All that must fit.

@@ -17,7 +17,7 @@ import { quantity } from "./units.js";
  * @property {(each: Case) => string} nameOf  As part of the name of a series.
  */
 
-const fewSeries = 8; // one for each colour
+const fewSeries = 8;
 
 /** @returns {Dimension} */
 function dimension(key, label, of, bare) {
