@@ -82,6 +82,16 @@ require_build_tools() {
   require CLI/CLI.hpp=libcli11-dev nlohmann/json.hpp=nlohmann-json3-dev "$@"
 }
 
+# What lints and tests the HTML report, at the versions in package-lock.json.
+require_page_tools() {
+  require node=nodejs npm=npm
+  local installed=$root/node_modules/.tare-lock
+  ! cmp --silent "$root/package-lock.json" "$installed" || return 0
+  say "installing the packages of package.json into node_modules"
+  (cd "$root" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error) >&2
+  cp "$root/package-lock.json" "$installed"
+}
+
 configure() { cmake -S "$root" --preset default --log-level=WARNING "$@" >&2; }
 
 compile() { cmake --build "$build" --parallel "$(job_count)" "$@" >&2; }
