@@ -3,38 +3,59 @@
 // The frame of a plot: its rules, ticks and titles.
 
 import { clamp, extent } from "./dom.js";
-import { caption, inked, px, shortened, stroked, textWidth } from "./ink.js";
+import { caption, inked, px, shortened, stroked, textWidth, wrapped } from "./ink.js";
 
 /** @typedef {import("./scales.js").Scale} Scale */
 
 const rule = (d) => stroked(d, "var(--rule)");
-const widest = (ticks) => Math.max(0, extent(ticks.map((tick) => textWidth(tick.text)))[1]);
+const widest = (texts) => extent([0, ...texts.map((text) => textWidth(text))])[1];
+const longestTurned = 130; // pixels of a name that is slanted or on end
 
 /**
- * The horizontal axis, under an area. Names that would touch are slanted, or turned on end.
+ * How the ticks along `length` pixels are written. Names that would touch are broken at their
+ * spaces, in smaller letters if need be, and failing that slanted or turned on end.
+ * @param {Scale} scale
+ */
+function lettering(scale, length) {
+  const ticks = scale.ticks(length, true);
+  if (!scale.steps) return { ticks, size: 12, angle: 0, lines: ticks.map(({ text }) => [text]) };
+  const room = length / ticks.length - 4;
+  for (const size of [12, 11]) {
+    const fits = (word) => textWidth(word, `${size}px`) <= room;
+    if (!ticks.every(({ text }) => text.split(" ").every(fits))) continue;
+    const lines = ticks.map(({ text }) => wrapped(text, room, `${size}px`));
+    if (lines.every((own) => own.length <= 4)) return { ticks, size, angle: 0, lines };
+  }
+  const lines = ticks.map(({ text }) => [shortened(text, longestTurned)]);
+  return { ticks, size: room < 8 ? 11 : 12, angle: room < 16 ? 90 : 45, lines };
+}
+
+/**
+ * The horizontal axis, under an area.
  * @param {Scale} scale
  * @param {{left: number, right: number, top: number, bottom: number, width: number}} area
  * @param {number} [below]  Where its ticks start.
  */
 export function axisAcross(scale, { left, right, top, bottom, width }, below = bottom) {
   const length = right - left;
-  const ticks = scale.ticks(length, true);
-  const step = length / ticks.length;
-  const turned = scale.steps && widest(ticks) > step - 6;
-  const angle = step < 20 ? 90 : 45;
-  const longest = Math.min(widest(ticks), 130);
-  const depth = turned ? 12 + longest * Math.sin((angle * Math.PI) / 180) : 18;
-  const tickText = ({ share, text }) => {
+  const { ticks, size, angle, lines } = lettering(scale, length);
+  const depth = angle
+    ? 12 + widest(lines.flat()) * Math.sin((angle * Math.PI) / 180)
+    : 4 + 14 * extent([1, ...lines.map((own) => own.length)])[1];
+  const look = { class: "tick x", "font-size": size };
+  const tickText = ({ share }, at) => {
     const x = left + share * length;
-    if (!turned) {
-      const half = textWidth(text) / 2;
-      return caption(clamp(x, half, width - half), below + 16, "middle", text, { class: "tick x" });
+    if (angle) {
+      const transform = `translate(${px(x)} ${px(below + 8)}) rotate(${-angle})`;
+      const text =
+        angle === 90
+          ? lines[at][0]
+          : shortened(ticks[at].text, Math.min(longestTurned, x * Math.SQRT2));
+      return caption(0, 4, "end", text, { ...look, transform });
     }
-    const room = angle === 90 ? longest : Math.min(longest, x * Math.SQRT2);
-    return caption(0, 4, "end", shortened(text, room), {
-      class: "tick x",
-      transform: `translate(${px(x)} ${px(below + 8)}) rotate(${-angle})`,
-      "font-size": step < 12 ? 11 : null,
+    return lines[at].map((line, row) => {
+      const half = textWidth(line, `${size}px`) / 2;
+      return caption(clamp(x, half, width - half), below + 16 + 14 * row, "middle", line, look);
     });
   };
   const rules = ticks.map(({ share }) => `M${px(left + share * length)} ${top}V${bottom}`);
@@ -61,7 +82,11 @@ export function axesOf(xs, ys, { width, above, below }) {
   const top = 24 + above;
   const bottom = top + Math.round(clamp(width * 0.4, 190, 270));
   const ticks = ys.ticks(bottom - top, false);
-  const [left, right] = [Math.ceil(widest(ticks)) + 8, width - 4];
+  const right = width - 4;
+  let left = Math.ceil(widest(ticks.map((tick) => tick.text))) + 8;
+  // The first of slanted names reaches out to the left.
+  const { angle, lines } = lettering(xs, right - left);
+  if (angle === 45) left = Math.max(left, Math.ceil(widest(lines[0]) / Math.SQRT2));
   const across = axisAcross(xs, { left, right, top, bottom, width }, bottom + below);
   const level = (share) => bottom - clamp(share, 0, 1) * (bottom - top);
   return {

@@ -24,6 +24,14 @@ function pieceOf(block, id, filter) {
   if (block.type === "paragraph") {
     return { id, layout: "stack", draw: () => el("p", { class: block.role }, block.text) };
   }
+  if (block.type === "listing") {
+    const content = () => [
+      block.title && el("h3", {}, block.title),
+      el("pre", { class: "scrolls" }, block.lines),
+    ];
+    const draw = () => el("div", { class: "card" }, content());
+    return filter.keepsText([block.title, block.lines]) ? { id, layout: "stack", draw } : null;
+  }
   const series = keptSeries(block, filter);
   if (!series.length) {
     const empty = [el("h3", {}, block.title), nothing("This run has no data for it.")];

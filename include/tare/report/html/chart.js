@@ -4,7 +4,7 @@
 
 import { axesOf } from "./axes.js";
 import { caseOf, flagOf, remarksOf } from "./data.js";
-import { clamp, extent, groupBy, shape } from "./dom.js";
+import { clamp, extent, groupBy, shape, sum } from "./dom.js";
 import {
   barLook,
   box,
@@ -35,6 +35,8 @@ import { estimate, quantity } from "./units.js";
  * @property {Point[]} gaps  All of them: no filter may join a line across one.
  * @property {string[]} flags  Of its points.
  */
+
+const thinnestBar = 2.5; // pixels of the plot's width; bars with less are drawn as points
 
 export const isGap = (point) => !Number.isFinite(point.y);
 export const flagAt = (point) => flagOf(caseOf(point));
@@ -207,22 +209,27 @@ function drawChart(chart, series, width) {
     nodes: [
       axes.nodes,
       chart.bands?.map((band) => drawBand(axes, band)),
-      guides.map(([line]) => line),
+      !bars && guides.map(([line]) => line),
       drawn.map((each) => each.node),
-      guides.map(([, name]) => name),
+      guides.map(([line, name]) => (bars ? line : name)),
     ],
   };
 }
 
 /** @param {string} id @param {Chart} chart @param {Series[]} series  Its `keptSeries`. */
 export function chartCard(id, chart, series) {
+  const bars = chart.style === "bars";
+  // Bars leave no room for the name of a guide, which stands in the legend.
+  const guideKey = ({ name }) => ({ text: name, symbol: () => dashed("M0 7h14") });
   const keys = [
-    ...series.map((each) => seriesKey(each, chart.style === "bars")),
+    ...series.map((each) => seriesKey(each, bars)),
+    ...(bars ? (chart.guides ?? []).map(guideKey) : []),
     ...flagKeys(series.flatMap((each) => each.flags)),
   ];
   const draw = (width, off) => {
     const shown = series.filter((each) => !off.has(each.name));
-    return drawChart(chart, shown, width);
+    const tooThin = bars && sum(shown.map((each) => each.points.length)) * thinnestBar > width;
+    return drawChart(tooThin ? { ...chart, style: "points" } : chart, shown, width);
   };
   return plotCard({ id, title: chart.title, notes: chart.notes, keys, draw });
 }

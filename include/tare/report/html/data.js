@@ -50,11 +50,12 @@
  * @property {string} title
  * @property {string[][]} rows  The first is the heading.
  * @property {number} keys  How many leading columns hold names.
- * @property {number[][]} cases  For each row after the heading.
+ * @property {number[][]} cases  For each row after the heading. A summary has none.
  * @property {string[]} notes
  *
  * @typedef {{role: string, text: string}} Paragraph
- * @typedef {{type: string, detail: boolean} & (Paragraph | Table | Chart)} Block
+ * @typedef {{title: string, lines: string}} Listing
+ * @typedef {{type: string, detail: boolean} & (Paragraph | Listing | Table | Chart)} Block
  *
  * @typedef {object} TreeNode
  * @property {string} label

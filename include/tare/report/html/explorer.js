@@ -19,7 +19,7 @@ import {
   varyingIn,
   workChanges,
 } from "./sweep.js";
-import { quantity } from "./units.js";
+import { counted, quantity } from "./units.js";
 import { view } from "./view.js";
 
 /**
@@ -70,6 +70,7 @@ function settingsOf(filter) {
   const x = axes.find((axis) => axis.key === across.value);
 
   let cases = own.filter((each) => x.of(each) !== undefined);
+  const lacking = own.length - cases.length;
   const others = splitting(cases, axes, x);
   const changes = workChanges(cases, axes, x);
   const measured = data.figures.filter((figure) => own.some((each) => hasFigure(each, figure)));
@@ -106,6 +107,7 @@ function settingsOf(filter) {
     free: others.filter(isFree),
     figure: figures.find(({ key }) => key === plotted.value),
     scale: scale.value,
+    lacking,
     changes: workChanges(cases, axes, x),
   };
 }
@@ -116,7 +118,7 @@ const spansWidely = (values, factor) => {
 };
 
 /** @param {ReturnType<typeof settingsOf>} settings @returns {import("./data.js").Chart} */
-function chartOf({ subject, cases, x, free, figure, scale, changes }) {
+function chartOf({ subject, cases, x, free, figure, scale, changes, lacking }) {
   const places = distinct(cases.map(x.of));
   const numeric = places.every(Number.isFinite);
   // A few sizes with a zero among them would crowd a linear axis, and have no logarithmic one.
@@ -139,6 +141,7 @@ function chartOf({ subject, cases, x, free, figure, scale, changes }) {
     y: { ...figure, log: scale === "automatic" ? spansWidely(values, 30) : scale === "log" },
     series: names.map((name) => ({ name, points: points.get(name).map(pointOf) })),
     notes: [
+      lacking > 0 && `Left out, for having no ${x.label}: ${counted(lacking, "case")}.`,
       misleads && `The work changes with ${x.label}, so a shorter time need not be a higher speed.`,
       scale === "log" &&
         values.some((y) => y !== null && y <= 0) &&

@@ -28,6 +28,9 @@ import { estimate, quantity } from "./units.js";
 
 const rowsInPlot = 20; // which fit on a sheet of paper
 
+/** The series are verdicts, in the order worse, better, undecided, alike: red, green, grey, blue. */
+const verdictColours = [3, 2, 10, 0];
+
 /**
  * On a narrow screen a row's name stands above its interval, and otherwise beside it.
  * @param {import("./data.js").Chart} chart
@@ -80,9 +83,13 @@ function drawRows(chart, rows, scale, aligned, width) {
 /**
  * @param {string} id
  * @param {import("./data.js").Chart} chart
- * @param {import("./chart.js").Series[]} kept
+ * @param {import("./chart.js").Series[]} passing
  */
-export function intervalCards(id, chart, kept) {
+export function intervalCards(id, chart, passing) {
+  const kept = passing.map((each) => ({
+    ...each,
+    index: verdictColours[each.index] ?? each.index,
+  }));
   const keys = [
     ...kept.map((series) => seriesKey({ ...series, flags: [] }, false)),
     ...flagKeys(kept.flatMap((series) => series.flags)),

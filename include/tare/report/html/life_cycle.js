@@ -22,6 +22,12 @@ const setupLook = {
 const barHeight = 17;
 const setupGap = 5;
 
+/** With one policy, every ratio is 1.00x and says nothing. */
+const comparesPolicies = data.cases.some(
+  (each) => each.cycle_base && each.cycle_base !== each.memory,
+);
+const ratioOf = (each) => (comparesPolicies && each.cycle_ratio) || "";
+
 /** The parts of a case's bar that are switched on. @param {Case} each */
 function partsOf(each, off) {
   if (!each.phases) return [];
@@ -34,7 +40,7 @@ function partsOf(each, off) {
 /** @param {Case} each */
 function partLines(each, { name, time }) {
   const share = name !== setupName && each.total > 0 ? `, ${percent(time / each.total)}` : "";
-  const ratio = each.cycle_ratio ? `, ${each.cycle_ratio} that of ${each.cycle_base}` : "";
+  const ratio = ratioOf(each) ? `, ${ratioOf(each)} that of ${each.cycle_base}` : "";
   return [
     each.name,
     `${name}: ${duration(time)}${share}`,
@@ -51,10 +57,10 @@ function partLines(each, { name, time }) {
  */
 function drawCycles(cases, width, off) {
   const narrow = width < 400;
-  const room = (texts) => extent(texts.map((text) => textWidth(text ?? "")))[1] + 10;
+  const room = (texts) => extent(texts.map((text) => textWidth(text)))[1] + 10;
   const names = cases.map((each) => (each.phases ? flagged(each.memory, each) : each.memory));
   const totals = cases.map((each) => duration(each.total));
-  const totalEnd = width - room(cases.map((each) => each.cycle_ratio));
+  const totalEnd = width - room(cases.map(ratioOf));
   const figuresStart = totalEnd - room(totals);
   const nameRoom = narrow ? figuresStart : Math.min(room(names), width * 0.36);
   const [left, right] = narrow ? [1, width - 1] : [nameRoom, figuresStart];
@@ -96,7 +102,7 @@ function drawCycles(cases, width, off) {
       name,
       parts[row].map(drawPart),
       caption(totalEnd, baseline, "end", totals[row], { ...inked, class: "total" }),
-      each.cycle_ratio && caption(width, baseline, "end", each.cycle_ratio, { class: "ratio" }),
+      ratioOf(each) && caption(width, baseline, "end", ratioOf(each), { class: "ratio" }),
     ];
   };
   return { nodes: cases.map(drawRow), height: cases.length * pitch, targets };
@@ -113,9 +119,9 @@ export function lifeCycles(filter) {
   const key = (name, look) => ({ name, text: name, symbol: swatch(look) });
   const keys = data.phases.map((name, at) => key(name, { fill: colour(at) }));
   if (cases.some((each) => each.setup > 0)) keys.push(key(setupName, setupLook));
-  const bases = distinct(cases.map((each) => each.cycle_base)).filter(Boolean);
-  const base = bases.length === 1 ? bases[0] : "the policy that reads 1.00x unfiltered";
-  const about = `A time is of all phases, without the set-up${bases.length ? `; a ratio is to ${base}` : ""}.`;
+  const bases = distinct(cases.filter(ratioOf).map((each) => each.cycle_base));
+  const ratios = bases.length ? `; a ratio is to ${bases.join(" or ")}` : "";
+  const about = `A time is of all phases, without any set-up${ratios}.`;
 
   const points = [...groupBy(cases, (each) => each.point)];
   const card = ([title, own]) => {

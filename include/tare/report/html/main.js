@@ -20,12 +20,17 @@ function context() {
   return data.context.length && el("dl", { class: "card" }, data.context.map(pair));
 }
 
-/** Each is a function of the filter, and returns nothing if it has nothing to show. */
-const sections = [
-  ["results", "Results", results],
+const written = [["results", "Results", results]];
+const general = [
   ["life-cycle", "Life cycle", lifeCycles],
   ["call-tree", "Call tree", callTrees],
   ["explore", "Explore", explorer],
+];
+const hasOwnChart = data.blocks.some((block) => block.type === "chart" && !block.detail);
+
+/** Each is a function of the filter, and returns nothing if it has nothing to show. A chart leads. */
+const sections = [
+  ...(hasOwnChart ? [...written, ...general] : [...general, ...written]),
   ["roofline", "Roofline", rooflines],
   ["samples", "Samples", samples],
   ["details", "Details", details],
@@ -99,12 +104,17 @@ function restoreView() {
 }
 
 let pendingFilter;
+
+function applyFilter() {
+  clearTimeout(pendingFilter);
+  view.set("filter", filterBox.value.trim());
+  drawPage();
+}
+
+filterBox.addEventListener("keydown", (event) => event.key === "Enter" && applyFilter());
 filterBox.addEventListener("input", () => {
   clearTimeout(pendingFilter);
-  pendingFilter = setTimeout(() => {
-    view.set("filter", filterBox.value.trim());
-    drawPage();
-  }, typingPause);
+  pendingFilter = setTimeout(applyFilter, typingPause);
 });
 
 function resetView() {

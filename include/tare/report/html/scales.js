@@ -82,7 +82,7 @@ export function numberScale(values, axis, { fromZero = false, headroom = margin 
       (at) => at >= low && at <= high && (!whole || Number.isInteger(at)),
     );
     const texts = quantities(inside, axis.unit);
-    return inside.map((at, index) => ({ share: share(at), text: at ? texts[index] : "0" }));
+    return inside.map((at, index) => ({ share: share(at), text: texts[index] }));
   };
   const ticks = (length, across) => {
     if (counts && across && finite.length <= 12) {
@@ -107,7 +107,8 @@ export function nameScale(values, axis) {
   const shares = new Map(names.map((name, at) => [name, (at + 0.5) / names.length]));
   const upright = 10; // the pixels that a name takes when it is turned on end
   const ticks = (length) => {
-    const stride = Math.ceil((names.length * upright) / length);
+    const crowding = (names.length * upright) / length;
+    const stride = crowding <= 1 ? 1 : Math.ceil(2 * crowding);
     return names
       .filter((_, at) => at % stride === 0)
       .map((name) => ({ share: shares.get(name), text: quantity(name, axis.unit) }));

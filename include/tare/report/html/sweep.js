@@ -45,11 +45,19 @@ export const longestAxis = (cases, axes) =>
     return values.length * (values.every(Number.isFinite) && values.length > 1 ? 1000 : 1);
   });
 
-/** Those of `axes` that tell cases apart at one place along `x`; the others only follow it. */
+/**
+ * Those of `axes` that make series along `x`. One that only follows `x` would leave each series a
+ * single point, and makes none unless each of its values has a stretch of `x`.
+ */
 export function splitting(cases, axes, x) {
-  const places = [...groupBy(cases, x.of).values()];
-  const splits = (axis) => places.some((own) => valuesOf(own, axis).length > 1);
-  return axes.filter((axis) => axis !== x && splits(axis));
+  const places = groupBy(cases, x.of);
+  const numeric = [...places.keys()].every(Number.isFinite);
+  const splits = (axis) => [...places.values()].some((own) => valuesOf(own, axis).length > 1);
+  const stretches = (axis) => {
+    const { length } = valuesOf(cases, axis);
+    return numeric && length > 1 && 2 * length <= places.size;
+  };
+  return axes.filter((axis) => axis !== x && (splits(axis) || stretches(axis)));
 }
 
 export const seriesName = (each, axes) =>

@@ -15,7 +15,8 @@ const longestUnbroken = 32; // letters; a column with a longer cell is prose, an
 const printedProse = 200; // pixels that such a column is given on paper
 
 /**
- * What passes `filter`, or null. A row goes by its cases, and by its words if it has none.
+ * What passes `filter`, or null. Rows go by their cases, and a summary stays with any of them. In a
+ * table without cases, rows go by their words.
  * @param {Table} table
  * @param {import("./filter.js").Filter} filter
  * @returns {Table | null}
@@ -23,13 +24,19 @@ const printedProse = 200; // pixels that such a column is given on paper
 export function keptTable(table, filter) {
   if (!filter.active) return table;
   const [heading = [], ...body] = table.rows;
-  const keeps = (row, at) => {
-    if (table.cases?.[at]?.length) return table.cases[at].some(filter.keeps);
+  const ofCases = table.cases?.some((own) => own.length);
+  const isSummary = (at) => ofCases && !table.cases[at]?.length;
+  const passes = body.map((row, at) => {
+    if (ofCases) return table.cases[at]?.some(filter.keeps);
     const pairs = row.map((cell, column) => [heading[column], cell]);
     return filter.keepsText([table.title, ...heading, ...row], pairs);
-  };
-  const rows = body.filter(keeps);
-  if (rows.length) return { ...table, rows: [heading, ...rows] };
+  });
+  if (passes.includes(true)) {
+    const rows = [heading, ...body.filter((_, at) => passes[at] || isSummary(at))];
+    const summaries = body.filter((_, at) => isSummary(at)).map(([name]) => `“${name}”`);
+    const said = summaries.length ? [`Of the whole run, unfiltered: ${summaries.join(", ")}.`] : [];
+    return { ...table, rows, notes: [...said, ...(table.notes ?? [])] };
+  }
   const notes = (table.notes ?? []).filter((text) => filter.keepsText([table.title, text]));
   return notes.length ? { ...table, rows: [], notes } : null;
 }

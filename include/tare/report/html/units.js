@@ -21,7 +21,6 @@ function countText(value) {
 
 function digitsText(value, digits, padded) {
   const size = Math.abs(value);
-  if (size === 0) return "0";
   if (size < 1e-3 || size >= 1e9) {
     const text = value.toExponential(digits - 1);
     return padded ? text : text.replace(/\.?0*e/, "e");
@@ -40,6 +39,7 @@ export function quantity(value, symbol, { digits = 3, padded = true } = {}) {
   if (!Number.isFinite(value)) return "";
   if (symbol === "count") return countText(value);
   const { first, step, names } = unitOf(symbol);
+  if (value === 0) return step > 1 ? "0" : `0${names[0]}`;
   let scaled = value / first;
   let at = 0;
   for (; step > 1 && Math.abs(scaled) >= 999.5 && at + 1 < names.length; ++at) scaled /= step;
