@@ -103,6 +103,7 @@ pageTest("a choice with no data says so", async (open) => {
   const some = (k, values) => [1, 2].map((n) => measured({ axes: { n, k }, values }));
   await open(report(runOf([...some("a", { hits: 1 }), ...some("b", {})])));
   await choose(page, "figure", "hits");
+  assert.deepEqual(await texts(page, "#explore .legend > *"), ["k=a", "k=b (no data)"]);
   await choose(page, "k", "b");
   assert.equal(
     await page.locator("#explore .card").innerText(),

@@ -222,7 +222,7 @@ export function chartCard(id, chart, series) {
   // Bars leave no room for the name of a guide, which stands in the legend.
   const guideKey = ({ name }) => ({ text: name, symbol: () => dashed("M0 7h14") });
   const keys = [
-    ...series.map((each) => seriesKey(each, bars)),
+    ...series.map((each) => seriesKey({ ...each, empty: each.points.every(isGap) }, bars)),
     ...(bars ? (chart.guides ?? []).map(guideKey) : []),
     ...flagKeys(series.flatMap((each) => each.flags)),
   ];

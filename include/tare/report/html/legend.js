@@ -17,15 +17,15 @@ export const swatch = (look) => () => shape("path", { d: box(1, 1, 12, 12), ...l
 
 /**
  * The key of a series. It bears the flag that all of its cases have, if they have one.
- * @param {{name: string, index: number, flags: string[]}} series
+ * @param {{name: string, index: number, flags: string[], empty?: boolean}} series
  * @param {boolean} filled  Whether the series is drawn as areas, and not as marks.
  * @returns {Key}
  */
-export function seriesKey({ name, index, flags }, filled) {
+export function seriesKey({ name, index, flags, empty }, filled) {
   const flag = flags.every((each) => each === flags[0]) ? (flags[0] ?? "") : "";
   return {
     name,
-    text: flag ? `${name} (${flag})` : name,
+    text: flag || empty ? `${name} (${flag || "no data"})` : name,
     symbol: filled ? swatch({ fill: colour(index) }) : () => marks(index, flag, [[7, 7]]),
   };
 }

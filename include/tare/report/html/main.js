@@ -62,7 +62,10 @@ function sectionLink(id, title) {
   const onclick = (event) => {
     event.preventDefault();
     view.set("at", id);
-    document.querySelector(`#${id} > details`)?.setAttribute("open", "");
+    // A fold has its height, and so its place on the screen, only once it is drawn.
+    const fold = document.querySelector(`#${id} > details:not([open])`);
+    fold?.addEventListener("toggle", () => goTo(id), { once: true });
+    fold?.setAttribute("open", "");
     goTo(id);
   };
   return el("a", { href: `#at=${id}`, onclick }, title);
