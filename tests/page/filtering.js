@@ -117,6 +117,12 @@ pageTest("a link restores the view, and Reset undoes it", async (open) => {
   await page.getByRole("button", { name: "Reset" }).click();
   await settled(page);
   assert.deepEqual(await drawn(), atFirst);
+
+  // Pasted over the address of an open page, a link loads nothing.
+  await page.goto(new URL(hash, page.url()).href);
+  await page.getByText("keeps 2 of 3 cases").waitFor();
+  await settled(page);
+  assert.deepEqual(await drawn(), chosen);
 });
 
 pageTest("a link from another run opens on what this run has", async (open) => {

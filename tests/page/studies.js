@@ -110,7 +110,8 @@ pageTest("every figure of every saved run can be plotted, or says why not", asyn
       const look = () => {
         const card = document.querySelector("#explore .card");
         const drawn = card.querySelector(".plot .marks") && !/NaN|undefined/.test(card.innerHTML);
-        if (!drawn && !card.textContent.startsWith("No data: ")) found.push(location.hash);
+        if (!drawn && !card.textContent.startsWith("No data: "))
+          found.push(["workload", "y", "x"].map((key) => list(key).value));
       };
       eachOf("workload", () => {
         eachOf("y", look);

@@ -98,7 +98,6 @@ function drawPage() {
 }
 
 function restoreView() {
-  view.load();
   filterBox.value = view.get("filter") ?? "";
   drawPage();
   // Plots take their widths, and so their heights, in the next frame.
@@ -130,7 +129,10 @@ function layOutFor(printing) {
   drawPage();
 }
 
-addEventListener("hashchange", restoreView);
+addEventListener("hashchange", () => {
+  view.load();
+  restoreView();
+});
 addEventListener("beforeprint", () => layOutFor(true));
 addEventListener("afterprint", () => layOutFor(false));
 

@@ -5,12 +5,20 @@
 const stored = () => new URLSearchParams(location.hash.slice(1));
 let choices = stored();
 
+let unstored = false;
+
+/** Once for all the changes of one action, since browsers limit how often an address may change. */
 function store() {
-  try {
-    history.replaceState(null, "", `#${choices}`);
-  } catch {
-    // A sandboxed frame has no address to keep them in. They last until it is closed.
-  }
+  if (unstored) return;
+  unstored = true;
+  queueMicrotask(() => {
+    unstored = false;
+    try {
+      history.replaceState(null, "", `#${choices}`);
+    } catch {
+      // A sandboxed frame has no address to keep them in. They last until it is closed.
+    }
+  });
 }
 
 export const view = {
