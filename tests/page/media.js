@@ -62,7 +62,7 @@ pageTest("a PDF has its bars in colour, and the page is then as it was", async (
 });
 
 pageTest("printing cuts nothing off", async (open) => {
-  for (const name of ["sedov", "counters", "profile"].filter((x) => savedNames.includes(x))) {
+  for (const name of ["sedov", "counters", "profile"]) {
     const page = await open(report(name));
     await asPrinted(page);
     assert.deepEqual(await cutOff(page, "main :is(th, td, text)"), [], name);

@@ -56,6 +56,36 @@ pageTest("the sort study opens on time a key against row length", async (open) =
   assert.equal((await explorerSettings(page)).against, "row_size");
 });
 
+pageTest("a run with counters plots each in its unit", async (open) => {
+  const page = await open(report("counters"));
+  const read = async (figure) => {
+    await choose(page, "figure", figure);
+    return pointAt(page, page.locator("#explore .plot .marks").first());
+  };
+  assert.match(await read("DRAM traffic"), /\nDRAM traffic: [\d.]+ MiB/);
+  assert.match(await read("L2 hits"), /\nL2 hits: \d\d\.\d%/);
+});
+
+pageTest("a profile opens on its findings, and on its costly GPU work", async (open) => {
+  const page = await open(report("profile"));
+  assert.equal((await texts(page, "h2"))[0], "Call tree");
+  assert.doesNotMatch(await page.locator("#call-tree h3").innerText(), /verified/);
+  const finding = await page
+    .locator("#call-tree li", { hasText: "Allocation in a loop" })
+    .boundingBox();
+  assert.ok(finding.y < (await page.locator(".tree").boundingBox()).y);
+  const lines = await texts(page, ".node");
+  assert.ok(
+    lines.includes("GPU: Memcpy DtoH") && lines.includes("GPU: tare::sedov::update_kernel"),
+    String(lines),
+  );
+
+  await page.getByRole("link", { name: "Details" }).click();
+  const launches = cardTitled(page, "details", "Launches");
+  await launches.getByRole("button", { name: "Show more" }).click();
+  assert.equal(await count(launches, "tbody tr"), 79);
+});
+
 pageTest("a run without a study opens on a plot too", async (open) => {
   const page = await open(report(runOf([1, 2].map((n) => measured({ axes: { n } })))));
   assert.deepEqual((await texts(page, "h2")).slice(0, 2), ["Explore", "Results"]);

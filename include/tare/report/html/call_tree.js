@@ -2,8 +2,8 @@
 / R"tare( */
 // Call trees, with each node's share of the host's time beside its share of the device's.
 
-import { caseOf, data, flagged } from "./data.js";
-import { best, clamp, el, fill, keepingFocus, note, sum } from "./dom.js";
+import { caseOf, data, flagged, flagOf } from "./data.js";
+import { clamp, el, fill, keepingFocus, sum } from "./dom.js";
 import { more, paged, shownOf } from "./paging.js";
 import { duration, percent } from "./units.js";
 import { view } from "./view.js";
@@ -12,6 +12,7 @@ import { view } from "./view.js";
 
 const linesInPage = 100;
 const linesAtFirst = 40;
+const costlyShare = 0.15; // of the device's time
 
 const perCall = ["min", "mean", "max", "deviation"];
 const perCallLook = (at) => ({ class: perCall[at] !== "mean" && "spread" });
@@ -28,8 +29,8 @@ function rootsOf(nodes) {
   return path[0].children;
 }
 
-/** Open at first: the top levels while they are short, and the way to the costliest GPU work. */
-function openAtFirst(roots) {
+/** Open at first: the top levels while they are short, and the ways to costly GPU work. */
+function openAtFirst(roots, device) {
   const open = new Set();
   let room = linesAtFirst;
   const queue = [...roots];
@@ -39,9 +40,11 @@ function openAtFirst(roots) {
     open.add(branch);
     for (const child of branch.children) queue.push(child);
   }
-  const costliest = (branches) => best(branches, (branch) => branch.device ?? 0);
-  for (let branch = costliest(roots); branch?.device > 0; branch = costliest(branch.children)) {
+  const costly = (branch) => branch.device > 0 && branch.device >= costlyShare * device;
+  const ways = roots.filter(costly);
+  for (const branch of ways) {
     open.add(branch);
+    ways.push(...branch.children.filter(costly));
   }
   return open;
 }
@@ -67,10 +70,17 @@ function shareCells(side, time, whole) {
   ];
 }
 
+/** A profiled program has no answer to verify, and no figures beside its tree. */
+function treeTitle(tree) {
+  const each = caseOf(tree);
+  const program = flagOf(each) === "not verified" && !Object.keys(each.figures ?? {}).length;
+  return program ? tree.name : flagged(tree.name, each);
+}
+
 function treeCard({ tree, id }) {
   const roots = rootsOf(tree.nodes);
   const [host, device] = ["host", "device"].map((side) => sum(roots.map((root) => root[side])));
-  const first = openAtFirst(roots);
+  const first = openAtFirst(roots, device);
   const [list, foot] = [el("tbody"), el("div", { class: "foot" })];
 
   const line = (branch, open) => {
@@ -125,9 +135,13 @@ function treeCard({ tree, id }) {
   return el(
     "div",
     { class: "card" },
-    el("h3", {}, flagged(tree.name, caseOf(tree))),
+    el("h3", {}, treeTitle(tree)),
+    el(
+      "ul",
+      {},
+      tree.findings.map((text) => el("li", {}, text)),
+    ),
     roots.length > 0 && [el("div", { class: "scrolls" }, table), foot],
-    tree.findings.map((text) => note(text)),
   );
 }
 
