@@ -157,6 +157,12 @@ inline std::string drawn_tree(const case_result& result, std::size_t number) {
 inline report::document page_document(const results& run, report::options asked) {
   asked.verbose = true;
   report::document content = report::overview(run, asked);
+  if (content.conclusion().empty() && run.cases.size() == 1 && run.cases[0].profile) {
+    content.blocks.insert(
+        content.blocks.begin(),
+        report::block{report::paragraph{report::profile_conclusion(*run.cases[0].profile),
+                                        report::paragraph_role::conclusion}});
+  }
   const auto role = content.conclusion().empty() ? report::paragraph_role::conclusion
                                                  : report::paragraph_role::note;
   const auto opening = static_cast<std::ptrdiff_t>(report::html::opening_blocks(content));

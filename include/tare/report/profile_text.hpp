@@ -235,6 +235,12 @@ inline std::vector<std::string> summary_lines(const profile& recorded) {
   return lines;
 }
 
+/// How long the run took, and the first of its findings.
+inline std::string profile_conclusion(const profile& recorded) {
+  const std::string whole = summary_lines(recorded).front();
+  return recorded.findings.empty() ? whole : whole + " " + recorded.findings.front().text;
+}
+
 /// A call tree with its findings, and a launch log, as far as the profile holds them.
 inline std::string profile_text(const profile& recorded, double fold = default_fold) {
   std::string lines;

@@ -208,7 +208,7 @@ inline report::chart ratio_bars(const std::string& title, const case_list& cases
       title, cases, x, report::beside_policy(cases, usual).ratio(time, "time over standard's"));
   drawn.style = report::chart_style::bars;
   drawn.y.log = false;
-  drawn.guides.push_back({usual, 1});
+  drawn.guides.push_back({"no change", 1});
   return drawn;
 }
 
