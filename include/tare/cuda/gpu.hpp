@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <limits>
 #include <new>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -41,9 +42,13 @@ class gpu {
   }
 
   [[nodiscard]] const device_info& info() const { return info_; }
-  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+  [[nodiscard]] cudaStream_t stream() const { return borrowed_.value_or(stream_.get()); }
   [[nodiscard]] tare::launch launch() const { return {stream(), info_}; }
   [[nodiscard]] const service_kernels& kernels() const { return kernels_; }
+
+  /// Works on another's stream from now on, or with nothing, on its own again. The device must be
+  /// idle.
+  void borrow_stream(std::optional<cudaStream_t> other) { borrowed_ = other; }
 
   /// Waits for every stream, and throws if anything went wrong on the way.
   static void synchronize() {
@@ -165,6 +170,7 @@ class gpu {
   device_info info_ = describe_device(current_device());
   // A blocking stream, so that a body which launches on the default stream stays in order with it.
   stream_owner stream_ = make_stream();
+  std::optional<cudaStream_t> borrowed_;
   std::size_t flush_bytes_ = std::max<std::size_t>(2 * info_.l2_bytes, sizeof(clock_stamps));
   memory flush_ = device_memory(flush_bytes_);
   memory box_ = make_mailbox();

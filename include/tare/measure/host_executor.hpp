@@ -45,8 +45,8 @@ class host_executor final : public executor {
     };
     const stopwatch clock;
     result.timer = wall_timer::name;
-    result.kernel = sample_until_sure(take, {asked.precision, wall_timer::resolution, asked.budget},
-                                      sample_cost_, beat);
+    result.kernel =
+        sample_until_sure(take, goal_of(asked, wall_timer::resolution), sample_cost_, beat);
     result.kernel->cache = subject.cache;
     result.sampling_time = clock.elapsed();
   }

@@ -156,10 +156,24 @@ inline std::string host_name() {
   return name.data();
 }
 
-/// Takes a subject through the steps and cleans up after it. `result` already names the case. Bad
-/// settings throw `input_error`; whatever else goes wrong is in the result.
-inline void run_case(const std::function<std::unique_ptr<executor>()>& open, subject& measured,
-                     const case_request& request, case_result& result) {
+/// Takes a subject through the steps, or through one run where no time is wanted or would be true.
+inline void measure_subject(executor& on, subject& measured, const case_request& request,
+                            case_result& result) {
+  const std::string tool = tool_that_spoils_times();
+  const bool once = request.settings.once || !tool.empty();
+  take_steps(on, measured, request, once, result);
+  if (!once) return;
+  result.setup_time.reset();
+  add_reason(result, not_timed + (": " + (tool.empty() ? "one run was asked for" : tool)));
+}
+
+using executor_source = std::function<std::unique_ptr<executor>()>;
+
+/// Calls `measure` as one case, and then `release` and the executor's clean-up. `result` already
+/// names the case. Bad settings throw `input_error`; whatever else goes wrong is in the result.
+inline void run_case(const executor_source& open, const std::function<void(executor&)>& measure,
+                     const std::function<void()>& release, const case_request& request,
+                     case_result& result) {
   validate(request.settings);
   result.timer = request.timer ? request.timer->name : "";
   result.host = host_name();
@@ -167,24 +181,27 @@ inline void run_case(const std::function<std::unique_ptr<executor>()>& open, sub
   attempt(result, [&] {
     request.enter("prepare", result);
     on = open();
-    const std::string tool = tool_that_spoils_times();
-    const bool once = request.settings.once || !tool.empty();
-    take_steps(*on, measured, request, once, result);
-    if (!once) return;
-    result.setup_time.reset();
-    add_reason(result, not_timed + (": " + (tool.empty() ? "one run was asked for" : tool)));
+    measure(*on);
   });
 
   const std::string failed_in = result.status == status::failed ? result.step : "";
   attempt(result, [&] {
     request.enter("clean-up", result);
     const auto destroy = [&] {
-      measured.release();
+      release();
       if (request.destroy_workload) request.destroy_workload();
     };
     on ? on->clean_up(destroy, static_cast<bool>(request.destroy_workload)) : destroy();
   });
   if (result.status != status::failed || !failed_in.empty()) result.step = failed_in;
+}
+
+/// The same for a subject that is there before its case begins.
+inline void run_case(const executor_source& open, subject& measured, const case_request& request,
+                     case_result& result) {
+  run_case(
+      open, [&](executor& on) { measure_subject(on, measured, request, result); },
+      [&] { measured.release(); }, request, result);
 }
 
 }  // namespace tare::detail

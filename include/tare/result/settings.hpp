@@ -28,6 +28,10 @@ struct settings {
   /// case that reaches the card's power limit gets one.
   std::optional<double> sustain{};
   bool once = false;  ///< one checked run and no time, for a profiler
+  /// Sampling goes on until there are so many samples, past the budget if need be, but for no
+  /// longer than `patience` seconds.
+  std::size_t least_samples = 0;
+  double patience = 15;
 };
 
 }  // namespace tare

@@ -113,6 +113,7 @@ inline void observe_run(const resident_case& subject, body_facts& facts) {
   subject.wait();
   bool called = false;
   const bool held = device.behind_gate(facts.gate_limit, [&] {
+    if (subject.waits) subject.wait();  // or its work on another stream could overtake the gate
     std::optional<cupti::blocking_call_watch> watch;
     if (tracer.active()) watch.emplace([&] { called = true, device.open_gate(); });
     subject.run();
@@ -135,13 +136,15 @@ inline void observe_run(const resident_case& subject, body_facts& facts) {
 
 /// Completes the facts of the first call from more runs.
 inline void inspect(const resident_case& subject, body_facts& facts) {
+  if (subject.waits) facts.gate_limit = 0;
   observe_run(subject, facts);
+  if (subject.waits) return;
   // Once may be a module that loads late, or a host that was held up.
   if (facts.blocks || facts.unrecorded) observe_run(subject, facts);
   if (facts.launches == 0U && (facts.blocks || !facts.unrecorded))
     fail("the body launched nothing");
   // A body that waits for the device would be an error in a capture.
-  if (!facts.launches && !facts.blocks) inspect_by_capture(subject, facts);
+  if (!facts.launches && !facts.blocks && !subject.needs_reset) inspect_by_capture(subject, facts);
   if (facts.blocks || facts.strays) facts.gate_limit = 0;
 }
 

@@ -23,6 +23,10 @@ namespace tare::detail {
 /// The most samples between two readings of a timer.
 inline constexpr std::size_t largest_batch = 64;
 
+inline stats::stopping_goal goal_of(const settings& asked, double resolution) {
+  return {asked.precision, resolution, asked.budget, asked.least_samples, asked.patience};
+}
+
 /// Takes batches until the stopping rule is met. `take(count)` returns the times of a batch.
 inline kernel_time sample_until_sure(const std::function<std::vector<double>(std::size_t)>& take,
                                      const stats::stopping_goal& goal, double sample_cost,
@@ -163,7 +167,7 @@ inline void time_on_device(const resident_case& subject, const body_facts& facts
   {  // The timer goes before the sustained load: CUPTI would lengthen each launch of it.
     const stopwatch clock;
     burst_sampling burst(subject, facts, choice);
-    result.kernel = burst.measure({asked.precision, known.resolution, asked.budget}, beat);
+    result.kernel = burst.measure(goal_of(asked, known.resolution), beat);
     result.kernel->floor = known.floor;
     result.sampling_time = clock.elapsed();
     duration = sustained_duration(asked, burst.reaches_power_limit());

@@ -22,6 +22,10 @@ struct resident_case {
   /// The body may keep data between runs that `reset` does not put back.
   bool keeps_data = true;
   detail::gpu* device = nullptr;  ///< null under `host`
+  /// Its author says that the body waits for the device, so it is not gated and may launch nothing.
+  bool waits = false;
+  /// `run` is the middle of one call that `reset` begins, so it cannot be captured as a graph.
+  bool needs_reset = false;
 };
 
 namespace detail {

@@ -36,6 +36,8 @@ struct stopping_goal {
   double precision = 0;   ///< half-width of the 95% interval, as a share of the median
   double resolution = 0;  ///< of the timer, in seconds
   double budget = 0;      ///< in seconds
+  std::size_t least_samples = 0;
+  double patience = 0;  ///< how long `least_samples` may hold up the end, in seconds
 };
 
 /// Decides when a series of samples is long enough, and drops its start while it drifts.
@@ -52,6 +54,7 @@ class stopping_rule {
   std::optional<stop_reason> add(std::span<const double> batch, double elapsed) {
     samples_.insert(samples_.end(), batch.begin(), batch.end());
     if (samples_.empty()) return std::nullopt;
+    if (samples_.size() < goal_.least_samples && elapsed < goal_.patience) return std::nullopt;
     const bool spent = elapsed >= goal_.budget;
     // Judging sorts the series, so a long one is judged each time it has grown by an eighth.
     const bool due = elapsed - start_ >= watch_ && samples_.size() >= judged_ + judged_ / 8;
