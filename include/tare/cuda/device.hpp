@@ -81,11 +81,19 @@ inline device_info describe_device(int index) {
       .memory_pools = stated.memoryPoolsSupported != 0,
       .maps_host_memory = stated.canMapHostMemory != 0,
       .integrated = stated.integrated != 0,
+      .blocks_per_multiprocessor = stated.maxBlocksPerMultiProcessor,
+      .threads_per_block = stated.maxThreadsPerBlock,
+      .registers_per_multiprocessor = stated.regsPerMultiprocessor,
+      .registers_per_block = stated.regsPerBlock,
+      .shared_bytes_per_block = stated.sharedMemPerBlock,
+      .memory_bus_bits = stated.memoryBusWidth,
+      .ecc = stated.ECCEnabled != 0,
   };
   // Two transfers a clock, eight bits a byte. An integrated GPU's figures are not those of its
   // DRAM: an AGX Orin's would give 41.6 GB/s for a true 204.8.
   if (!card.integrated) {
-    card.peak_bytes_per_second = 2 * hertz(cudaDevAttrMemoryClockRate) * stated.memoryBusWidth / 8;
+    card.memory_clock_hz = hertz(cudaDevAttrMemoryClockRate);
+    card.peak_bytes_per_second = 2 * card.memory_clock_hz * card.memory_bus_bits / 8;
   }
   detail::find_flop_peaks(card);
   return card;

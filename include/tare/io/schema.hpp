@@ -159,6 +159,15 @@ inline constexpr auto fields<kernel_counter> = std::tuple{
     field{"average", &kernel_counter::average}};
 
 template <>
+inline constexpr auto fields<summary_item> =
+    std::tuple{field{"name", &summary_item::name}, field{"type", &summary_item::type},
+               field{"value", &summary_item::value}};
+
+template <>
+inline constexpr auto fields<summary_record> =
+    std::tuple{field{"tag", &summary_record::tag}, field{"data", &summary_record::items}};
+
+template <>
 inline constexpr auto fields<case_result> =
     std::tuple{field{"workload", &case_result::workload},
                field{"memory", &case_result::memory},
@@ -207,7 +216,15 @@ inline constexpr auto fields<device_info> = std::tuple{
     field{"maps_host_memory", &device_info::maps_host_memory},
     field{"integrated", &device_info::integrated},
     field{"clock_is_highest", &device_info::clock_is_highest},
-    field{"arithmetic_peaks", &device_info::arithmetic_peaks}};
+    field{"arithmetic_peaks", &device_info::arithmetic_peaks},
+    field{"blocks_per_multiprocessor", &device_info::blocks_per_multiprocessor},
+    field{"threads_per_block", &device_info::threads_per_block},
+    field{"registers_per_multiprocessor", &device_info::registers_per_multiprocessor},
+    field{"registers_per_block", &device_info::registers_per_block},
+    field{"shared_bytes_per_block", &device_info::shared_bytes_per_block},
+    field{"memory_clock_hz", &device_info::memory_clock_hz},
+    field{"memory_bus_bits", &device_info::memory_bus_bits},
+    field{"ecc", &device_info::ecc}};
 
 template <>
 inline constexpr auto fields<settings> =
@@ -247,13 +264,15 @@ inline constexpr auto fields<run_context> = std::tuple{
     field{"driver", &run_context::driver},     field{"toolkit", &run_context::toolkit},
     field{"tare", &run_context::tare},         field{"build_type", &run_context::build_type},
     field{"timer", &run_context::timer},       field{"settings", &run_context::settings},
-    field{"sweep", &run_context::sweep},       field{"joined", &run_context::joined}};
+    field{"sweep", &run_context::sweep},       field{"joined", &run_context::joined},
+    field{"nvbench", &run_context::nvbench}};
 
 /// A case as a results file holds it. The names of its tuning axes and the units of its values
 /// have keys of their own.
 inline json write_case(const case_result& result) {
   json object = write(result);
   if (result.on_host) object["on_host"] = true;
+  if (!result.summaries.empty()) object["summaries"] = write(result.summaries);
   for (const auto& axis : result.axes) {
     if (axis.tuning) object["tuning"].push_back(axis.name);
   }
@@ -266,6 +285,9 @@ inline case_result read_case(const json& from) {
   // Before 0.3.0 there was no such key, and only a case on the CPU was ok with no device.
   const bool no_device = from.contains("device") && result.device.empty() && result.timer == "wall";
   result.on_host = from.value("on_host", result.status == status::ok && no_device);
+  if (const json* found = find_key(from, "summaries")) {
+    result.summaries = read<std::vector<summary_record>>(*found);
+  }
   for (const auto& name : from.value("tuning", std::vector<std::string>{})) {
     for (auto& axis : result.axes) axis.tuning = axis.tuning || axis.name == name;
   }

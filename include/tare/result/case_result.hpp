@@ -15,6 +15,7 @@
 #include <tare/result/axis_value.hpp>
 #include <tare/result/device_info.hpp>
 #include <tare/result/kernel_counter.hpp>
+#include <tare/result/summary_record.hpp>
 #include <tare/result/work.hpp>
 #include <tare/stats/median.hpp>
 #include <tare/stats/stopping_rule.hpp>
@@ -131,9 +132,10 @@ struct case_result {
   std::shared_ptr<const tare::profile> profile;
 
   std::string host;
-  bool on_host = false;              ///< its policy is `host`, or derives from it
-  std::string device;                ///< the GPU's UUID; empty under `host`
-  std::optional<std::size_t> index;  ///< its place in the whole selection of a sweep, from 0
+  bool on_host = false;                     ///< its policy is `host`, or derives from it
+  std::string device;                       ///< the GPU's UUID; empty under `host`
+  std::optional<std::size_t> index;         ///< its place in the whole selection of a sweep, from 0
+  std::vector<summary_record> summaries{};  ///< of a benchmark that was written for NVBench
 };
 
 /// Says on which GPU a case runs, with those of its peaks that are known.

@@ -27,6 +27,14 @@ struct device_info {
   bool integrated = false;       ///< it has no memory of its own, and shares the host's
   bool clock_is_highest = true;  ///< false for a rated boost, which the card may run above
   tare::arithmetic_peaks arithmetic_peaks{};
+  int blocks_per_multiprocessor = 0;
+  int threads_per_block = 0;
+  int registers_per_multiprocessor = 0;
+  int registers_per_block = 0;
+  std::size_t shared_bytes_per_block = 0;  ///< without opting in to more
+  double memory_clock_hz = 0;
+  int memory_bus_bits = 0;
+  bool ecc = false;
 };
 
 }  // namespace tare

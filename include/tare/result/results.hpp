@@ -81,6 +81,7 @@ struct run_context {
   tare::settings settings;
   sweep_identity sweep;
   std::vector<run_origin> joined;  ///< one for each selection, if several were merged
+  bool nvbench = false;  ///< the cases are an NVBench suite's, and `command` has NVBench's options
 };
 
 /// The run's own origin, or those of the selections that were merged into it.
