@@ -38,6 +38,9 @@ struct study {
 
 namespace detail {
 
+class device_hold;
+struct case_request;
+
 /// One registration: a workload, or those that a template gives for the values of its type axes.
 struct entry {
   /// How to make one of the workloads.
@@ -55,6 +58,11 @@ struct entry {
   std::vector<maker> makers{};  ///< by rising combination; a place here is the number of a type
   std::vector<std::function<bool(std::size_t type, const void* workload)>> filters{};
   std::string error{};  ///< registration runs before main, so its first fault is kept for later
+  /// Measures a point, for a registration that has no workloads: an NVBench benchmark. Its values
+  /// may repeat, since its points are known by their numbers.
+  std::function<case_result(std::size_t point, device_hold&, const case_request&, case_result)>
+      measure{};
+  std::optional<int> device{};  ///< the only GPU on which its cases may run
 };
 
 struct catalog {

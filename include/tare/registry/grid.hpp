@@ -105,7 +105,8 @@ class grid {
     for (std::size_t at = 0; at < length; ++at) {
       row next;
       for (const row& column : columns) next.push_back(column[column.size() == 1 ? 0 : at]);
-      if (!(all_asked || is_picked(axes, next)) || !seen.insert(next).second) continue;
+      if (!(all_asked || is_picked(axes, next))) continue;
+      if (!entry_->measure && !seen.insert(next).second) continue;
       for (std::size_t place = 0; place < axes.size(); ++place)
         settled[place].push_back(next[place]);
     }

@@ -11,6 +11,12 @@
 
 namespace tare::detail {
 
+inline void require_few_cases(double count) {
+  if (count <= static_cast<double>(max_cases)) return;
+  throw input_error("the selection has " + text::significant(count, 12) +
+                    " cases, and the limit is ten million");
+}
+
 /// A grid, and the policies under which each of its points runs.
 struct block {
   grid points;
@@ -25,10 +31,7 @@ class plan {
     for (const auto& each : blocks_) {
       count += each.points.points() * static_cast<double>(each.memories.size());
     }
-    if (count > static_cast<double>(max_cases)) {
-      throw input_error("the selection has " + text::significant(count, 12) +
-                        " cases, and the limit is ten million");
-    }
+    require_few_cases(count);
     for (std::uint32_t index = 0; index < blocks_.size(); ++index) add_cases(index);
   }
 
@@ -49,6 +52,9 @@ class plan {
   [[nodiscard]] const entry& source(std::size_t index) const {
     return blocks_[cases_[index].block].points.source();
   }
+
+  /// The case's number in the grid of its registration.
+  [[nodiscard]] std::size_t point(std::size_t index) const { return cases_[index].point; }
 
   [[nodiscard]] const memory_choice& memory(std::size_t index) const {
     return blocks_[cases_[index].block].memories[cases_[index].memory];

@@ -26,26 +26,29 @@ class case_runner {
   /// whenever the case gets on.
   case_result run(std::size_t index, const std::string& timer,
                   const std::function<void(std::string_view)>& on_progress) {
+    const entry& source = cases_.source(index);
     // The policies of a point share one workload object, so that it is prepared once.
     if (!job_ || comparison_ != cases_.comparison(index)) {
       job_.reset();
-      job_ = cases_.make_job(index);
+      if (!source.measure) job_ = cases_.make_job(index);
       comparison_ = cases_.comparison(index);
     }
     const memory_choice& memory = cases_.memory(index);
     if (!memory.on_host && !std::exchange(opened_, true)) {
       on_progress(start_up);
-      open_device();
+      open_device(*source.code.kernels);
     }
     // A workload goes within its last case, which then answers for its destructor.
     const timer_request chosen = select_timer(registered(), timer);
     case_request request{chosen, settings_, on_progress};
     // The workloads of one template share their data where only tuning constants differ.
-    request.problem = std::to_string(reinterpret_cast<std::uintptr_t>(&cases_.source(index)));
+    request.problem = std::to_string(reinterpret_cast<std::uintptr_t>(&source));
     if (index + 1 == cases_.size() || cases_.comparison(index + 1) != comparison_) {
       request.destroy_workload = [this] { job_.reset(); };
     }
-    case_result result = measure_case(series_, *job_, memory, request, cases_.named(index));
+    case_result result =
+        source.measure ? source.measure(cases_.point(index), series_, request, cases_.named(index))
+                       : measure_case(series_, *job_, memory, request, cases_.named(index));
     // After an illegal access and its like, every call fails until the process ends.
     spent_ = !memory.on_host && result.status == status::failed &&
              cudaDeviceSynchronize() != cudaSuccess;
@@ -57,9 +60,9 @@ class case_runner {
 
  private:
   /// Ahead of the case, whose time limit should not have to allow for making a context.
-  void open_device() {
+  void open_device(const service_kernels& kernels) {
     try {
-      series_.device(*job_->traits().code.kernels);
+      series_.device(kernels);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the case meets it again
     }
   }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <deque>
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -39,12 +40,14 @@ class case_queue {
     if (index < next_) next_ = index;
   }
 
-  /// What is left of the next comparison; nothing at the end.
-  std::deque<std::size_t> take() {
+  /// What is left of the next comparison that is not for another GPU; nothing at the end.
+  std::deque<std::size_t> take(std::optional<int> device = std::nullopt) {
+    while (next_ < waiting_.size() && !waiting_[next_]) ++next_;
     std::deque<std::size_t> taken;
-    for (; next_ < waiting_.size(); ++next_) {
-      if (!taken.empty() && cases_.comparison(next_) != cases_.comparison(taken.front())) break;
-      if (strike(next_)) taken.push_back(next_);
+    for (std::size_t at = next_; at < waiting_.size(); ++at) {
+      if (!taken.empty() && cases_.comparison(at) != cases_.comparison(taken.front())) break;
+      const std::optional<int> only = cases_.source(at).device;
+      if ((!only || only == device) && strike(at)) taken.push_back(at);
     }
     return taken;
   }

@@ -32,6 +32,9 @@ class worker {
                   parts.size() > 1 ? std::optional(std::stoi(parts[1])) : std::nullopt);
   }
 
+  /// The GPU that it was given, if any.
+  [[nodiscard]] std::optional<int> device() const { return device_; }
+
   /// Opens the worker's device, and tells the parent what it found.
   site greet() {
     report_libraries();
