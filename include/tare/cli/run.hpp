@@ -27,7 +27,7 @@ namespace tare::cli {
 /// seconds. Returns whether that is so.
 inline bool fall_back_to_host(run_options& asked, const detail::site& here) {
   constexpr double short_budget = 0.2;
-  if (here.gpus > 0 || !asked.selection.memory.empty()) return false;
+  if (here.gpus > 0 || asked.nvbench || !asked.selection.memory.empty()) return false;
   asked.selection.memory = host::name;
   asked.selection.default_size = "small";
   double& budget = asked.request.settings.budget;
@@ -73,8 +73,7 @@ class sweep {
     const bool use_workers = asked_.sweep.use_workers();
     for (const auto& check : asked_.request.checks) check();
     if (use_workers) {
-      workers_.emplace(command_, asked_.sweep.devices,
-                       asked_.sweep.timeout.value_or(sweep_options::usual_timeout));
+      workers_.emplace(command_, asked_.sweep.devices, asked_.sweep.time_limit());
     }
     run_context context = settle();
     detail::case_queue queue(cases_, asked_.shard);
@@ -109,6 +108,7 @@ class sweep {
     context.timer = asked_.timer;
     context.settings = asked_.request.settings;
     context.study = asked_.study;
+    context.nvbench = asked_.nvbench;
     context.sweep = {.program = program,
                      .selection = detail::selection_digest(cases_),
                      .cases = cases_.size(),
@@ -201,7 +201,7 @@ class sweep {
   detail::timer_request known_timer_ = detail::select_timer(detail::registered(), asked_.timer);
   detail::plan cases_ = detail::select(detail::registered(), asked_.selection);
   output_list outputs_ = outputs_of(asked_);
-  detail::ledger finished_{journalled_output(outputs_), asked_.json, asked_.sweep.resume};
+  detail::ledger finished_{journalled_output(outputs_), asked_.results_file(), asked_.sweep.resume};
   detail::library_watch libraries_;
   std::optional<detail::worker_pool> workers_;
 };

@@ -23,10 +23,16 @@
 
 namespace tare::detail {
 
+/// How long a case may make no progress, and the option that says so.
+struct time_limit {
+  double seconds = 0;
+  const char* option = "";
+};
+
 class worker_handle {
  public:
-  /// `timeout` is in seconds.
-  worker_handle(const std::vector<std::string>& command, std::optional<int> device, double timeout)
+  worker_handle(const std::vector<std::string>& command, std::optional<int> device,
+                time_limit timeout)
       : worker_handle(command, device, timeout, socket_pair()) {}
 
   /// What the worker found, once it has said.
@@ -73,14 +79,15 @@ class worker_handle {
     } else if (busy_) {
       silence_ += waited;
       if (silence_ > limit() + beat_interval) {
-        fault_ = "timed out: no progress for " + text::time(limit()) + " (see --timeout)";
+        fault_ =
+            "timed out: no progress for " + text::time(limit()) + " (see " + timeout_.option + ")";
       }
     }
   }
 
  private:
-  worker_handle(const std::vector<std::string>& command, std::optional<int> device, double timeout,
-                std::array<descriptor, 2> ends)
+  worker_handle(const std::vector<std::string>& command, std::optional<int> device,
+                time_limit timeout, std::array<descriptor, 2> ends)
       : timeout_(timeout),
         socket_(std::move(ends[0])),
         child_({.arguments = command,
@@ -105,7 +112,7 @@ class worker_handle {
   /// A short `--timeout` is meant for cases. Starting the driver can take many seconds.
   [[nodiscard]] double limit() const {
     constexpr double start_up_limit = 120;
-    return step_ == start_up ? std::max(timeout_, start_up_limit) : timeout_;
+    return step_ == start_up ? std::max(timeout_.seconds, start_up_limit) : timeout_.seconds;
   }
 
   void note_end() {
@@ -144,7 +151,7 @@ class worker_handle {
     fail("unknown message");
   }
 
-  double timeout_;
+  time_limit timeout_;
   descriptor socket_;
   channel link_{socket_.get()};
   process child_;

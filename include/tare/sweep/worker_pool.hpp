@@ -21,8 +21,8 @@ namespace tare::detail {
 /// One worker for each GPU, fed from one queue. This process itself makes no CUDA call.
 class worker_pool {
  public:
-  /// Starts the workers, and does not wait for them. `timeout` is in seconds.
-  worker_pool(std::vector<std::string> command, device_choice devices, double timeout)
+  /// Starts the workers, and does not wait for them.
+  worker_pool(std::vector<std::string> command, device_choice devices, time_limit timeout)
       : command_(std::move(command)), devices_(std::move(devices)), timeout_(timeout) {
     if (devices_.listed.empty()) add_seat(devices_.first());
     for (const int device : devices_.listed) add_seat(device);
@@ -114,7 +114,7 @@ class worker_pool {
   }
 
   void feed(seat& place, const task& work) const {
-    if (place.cases.empty() && !place.closed) place.cases = work.queue.take();
+    if (place.cases.empty() && !place.closed) place.cases = work.queue.take(place.device);
     if (place.cases.empty()) return;
     if (!place.staff) place.staff = hire(place.device);
     if (place.staff->busy()) return;
@@ -182,7 +182,7 @@ class worker_pool {
 
   std::vector<std::string> command_;
   device_choice devices_;
-  double timeout_;
+  time_limit timeout_;
   std::vector<seat> seats_;
 };
 
