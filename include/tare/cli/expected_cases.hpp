@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -22,6 +23,11 @@ class expected_cases {
     const sweep_identity& old = before.context.sweep;
     const sweep_identity& now = after.context.sweep;
     same_cases_ = !now.selection.empty() && now.selection == old.selection;
+    if (before.context.nvbench || after.context.nvbench) {
+      earlier_.clear();  // the commands are not tare's
+      const auto words = nvbench_selection(before.context);
+      same_cases_ = same_cases_ || (words && words == nvbench_selection(after.context));
+    }
     for (const auto& result : before.cases) ran_.try_emplace(result.workload);
     for (const auto& result : after.cases) ran_[result.workload].insert(result.memory);
     // A file that joins selections and does not list them has cases that its command did not give.
@@ -44,6 +50,24 @@ class expected_cases {
       if (auto selection = past_selection::of(origin)) found.push_back(std::move(*selection));
     }
     return found;
+  }
+
+  /// The words that chose the cases of an NVBench suite: `-b`, `-a` and `-d`, with their values.
+  /// Nothing for a run of another kind, or of several selections.
+  static std::optional<std::vector<std::string>> nvbench_selection(const run_context& context) {
+    if (!context.nvbench || context.command.empty() || !context.joined.empty()) return std::nullopt;
+    std::vector<std::string> words;
+    bool is_value = false;
+    for (const std::string& word : context.command) {
+      bool chooses = std::exchange(is_value, false);
+      for (const char* option :
+           {"-a", "-b", "-d", "--axis", "--benchmark", "--device", "--devices"}) {
+        chooses = chooses || word.starts_with(option);
+        is_value = is_value || word == option;
+      }
+      if (chooses) words.push_back(word);
+    }
+    return words;
   }
 
   static bool joins_unlisted(const run_context& context) {
@@ -69,7 +93,7 @@ class expected_cases {
   std::vector<past_selection> earlier_;
   std::vector<past_selection> later_;
   std::map<std::string, std::set<std::string>> ran_;  ///< each workload's policies in the new run
-  bool same_cases_ = false;      ///< both runs set out to measure one list of cases
+  bool same_cases_ = false;      ///< both runs set out to measure the same cases
   bool complete_shard_ = false;  ///< the new run is a shard, and shows no loss
 };
 

@@ -15,6 +15,7 @@
 
 #include <tare/io/file.hpp>
 #include <tare/io/json_reader.hpp>
+#include <tare/io/nvbench_reader.hpp>
 #include <tare/io/schema.hpp>
 #include <tare/support/number.hpp>
 
@@ -90,7 +91,8 @@ inline void require_few_names(const std::vector<case_result>& cases) {
 }  // namespace detail
 
 /// Holds one case at a time as JSON. Throws `input_error`, with a clause such as "it is empty".
-inline results parse_results(std::istream& source) {
+/// It reads NVBench's format too, whose samples are in files beside `path`.
+inline results parse_results(std::istream& source, const std::string& path = "") {
   results run;
   // The format may stand after the cases, and says whether a case that cannot be read is at fault.
   std::exception_ptr fault;
@@ -102,6 +104,11 @@ inline results parse_results(std::istream& source) {
       fault = std::current_exception();
     }
   });
+  if (is_nvbench_file(document)) {
+    run = read_nvbench(document, path);
+    detail::require_few_names(run.cases);
+    return run;
+  }
   detail::require_known_format(document);
   const json* cases = find_key(document, "cases");
   if (cases == nullptr || !cases->is_array()) throw input_error("it has no list of cases");
@@ -129,7 +136,7 @@ inline results read_results(const std::string& path) {
         !unknown && size > largest_results_file) {
       throw input_error("it is larger than " + text::bytes(largest_results_file));
     }
-    return parse_results(file);
+    return parse_results(file, path);
   } catch (const std::exception& why) {
     throw input_error("cannot read '" + path + "' as a tare results file: " + why.what());
   }
