@@ -41,6 +41,12 @@ inline std::string card_text(const device_info* device) {
   return device->name + (device->uuid.empty() ? "" : " (" + device->uuid + ")");
 }
 
+/// NVBench's files name only the model.
+inline bool may_be_one_card(const device_info* first, const device_info* second) {
+  return first != nullptr && second != nullptr && first->name == second->name &&
+         (first->uuid.empty() || second->uuid.empty());
+}
+
 inline std::string build_text(const case_in_run& side) {
   return side.result->debug_build || side.run->context.build_type == "Debug" ? "debug"
                                                                              : "optimised";
@@ -63,7 +69,9 @@ inline std::vector<difference> differences(const case_in_run& before, const case
   };
   const case_result& old = *before.result;
   const case_result& now = *after.result;
-  note("card", detail::card_text(before.device()), detail::card_text(after.device()));
+  if (!detail::may_be_one_card(before.device(), after.device())) {
+    note("card", detail::card_text(before.device()), detail::card_text(after.device()));
+  }
   note("build", detail::build_text(before), detail::build_text(after));
 
   const bool seen = old.kernel && now.kernel && old.kernel->sm_clock_hz && now.kernel->sm_clock_hz;
