@@ -14,7 +14,11 @@ install(FILES
   cmake/tare-consumers.cmake
   cmake/tare-requirements.cmake
   cmake/tare-targets.cmake
+  cmake/command_line.cpp
+  cmake/command_line.hpp
   cmake/main.cpp
+  cmake/nvbench_kernels.cu
+  cmake/nvbench_main.cpp
   DESTINATION "${package_dir}")
 install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

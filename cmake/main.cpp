@@ -1,3 +1,5 @@
-// The one source file of tare::main.
+// The main function of tare::main.
 
-#include <tare/main.hpp>
+#include "command_line.hpp"
+
+int main(int argc, char** argv) { return tare::cli::run_command_line(argc, argv); }

@@ -48,7 +48,7 @@ endfunction()
 
 function(tare_refuse_links_to_absent_parts)
   tare_targets_under("${CMAKE_SOURCE_DIR}" targets)
-  foreach(part main session)
+  foreach(part main session nvbench nvbench_main)
     if(TARGET tare::${part})
       continue()
     endif()
@@ -63,8 +63,10 @@ function(tare_refuse_links_to_absent_parts)
   endforeach()
 endfunction()
 
-# CMake would say only that there is no target tare::PART.
-function(tare_explain_absent part cause)
-  set_property(GLOBAL PROPERTY tare_${part}_needs "${cause}")
+# CMake would say only that there is no target tare::PART, for each of the `parts`.
+function(tare_explain_absent parts cause)
+  foreach(part IN LISTS parts)
+    set_property(GLOBAL PROPERTY tare_${part}_needs "${cause}")
+  endforeach()
   cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL tare_refuse_links_to_absent_parts)
 endfunction()

@@ -48,11 +48,50 @@ function(tare_define_session)
 endfunction()
 
 # Compiled once, by the host compiler, and only if a program links it.
-function(tare_define_main source)
-  add_library(tare_main STATIC EXCLUDE_FROM_ALL "${source}")
-  add_library(tare::main ALIAS tare_main)
-  target_link_libraries(tare_main
+function(tare_define_command_line)
+  if(TARGET tare_command_line)
+    return()
+  endif()
+  add_library(tare_command_line STATIC EXCLUDE_FROM_ALL
+    "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/command_line.cpp")
+  target_link_libraries(tare_command_line
     PUBLIC tare::tare
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-  target_compile_definitions(tare_main PRIVATE "TARE_BUILD_TYPE=\"$<CONFIG>\"")
+  target_compile_definitions(tare_command_line PRIVATE "TARE_BUILD_TYPE=\"$<CONFIG>\"")
+endfunction()
+
+function(tare_define_main)
+  tare_define_command_line()
+  add_library(tare_main STATIC EXCLUDE_FROM_ALL "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/main.cpp")
+  add_library(tare::main ALIAS tare_main)
+  target_link_libraries(tare_main PUBLIC tare_command_line)
+endfunction()
+
+# NVBench's interface, and a main function for it. They need the CUDA language.
+function(tare_define_nvbench include_dir)
+  tare_define_command_line()
+  add_library(tare_nvbench STATIC EXCLUDE_FROM_ALL
+    "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/nvbench_kernels.cu")
+  add_library(tare::nvbench ALIAS tare_nvbench)
+  target_include_directories(tare_nvbench PUBLIC "${include_dir}/tare/nvbench/include")
+  target_link_libraries(tare_nvbench PUBLIC tare_command_line)
+
+  add_library(tare_nvbench_main STATIC EXCLUDE_FROM_ALL
+    "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/nvbench_main.cpp")
+  add_library(tare::nvbench_main ALIAS tare_nvbench_main)
+  target_link_libraries(tare_nvbench_main PUBLIC tare::nvbench)
+endfunction()
+
+function(tare_take_nvbench_names)
+  foreach(name nvbench main)
+    if(TARGET nvbench::${name})
+      get_property(meant TARGET nvbench::${name} PROPERTY ALIASED_TARGET)
+      if(NOT meant MATCHES "^tare_nvbench")
+        message(FATAL_ERROR "TARE_AS_NVBENCH is on, but this project has NVBench's own targets")
+      endif()
+      return()
+    endif()
+  endforeach()
+  add_library(nvbench::nvbench ALIAS tare_nvbench)
+  add_library(nvbench::main ALIAS tare_nvbench_main)
 endfunction()

@@ -1,6 +1,6 @@
 # The command line's time goes to the cases, not to its own code, and -O1 compiles far sooner.
 set(quick_build $<$<CONFIG:Release>:-O1>)
-target_compile_options(tare_main PRIVATE ${quick_build})
+target_compile_options(tare_command_line PRIVATE ${quick_build})
 
 # Links a program from every source in a folder. Each source is also a target, FOLDER_STEM, so that
 # a test can link the workloads that it needs without compiling them again.

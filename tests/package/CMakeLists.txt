@@ -2,7 +2,7 @@ foreach(way moved_prefix archive_without_the_command_line_libraries subdirectory
             a_named_compiler_brings_its_own_toolkit include_path_alone
             a_required_older_standard_is_raised_only_where_tare_is_linked
             an_absent_main_names_its_cause the_session_target_is_there_or_names_its_cause
-            own_programs_get_their_flags)
+            the_nvbench_targets_are_there_or_name_their_cause own_programs_get_their_flags)
   tare_command_test(consumer_${way} COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/consumers.py"
     "${PROJECT_SOURCE_DIR}" "${CMAKE_COMMAND}" "${CMAKE_CUDA_COMPILER}" Consumers.test_${way})
 endforeach()

@@ -51,7 +51,8 @@ class Consumers(unittest.TestCase):
     def test_moved_prefix(self):
         run(CMAKE, "--install", self.configure_library(), "--prefix", self.folder / "first")
         moved = (self.folder / "first").rename(self.folder / "moved")
-        program = self.build("-DFROM=package", f"-DCMAKE_PREFIX_PATH={moved}")
+        program = self.build("-DFROM=package", f"-DCMAKE_PREFIX_PATH={moved}", "-DTARE_AS_NVBENCH=ON")
+        self.assertIn("2 cases: 2 ok (0 verified)", run(program.with_name("suite"), "--timeout", "0.02"))
         self.assertIn("3 cases: 3 ok (0 verified)", run(program, "-m", "host", "--budget", "20ms"))
 
     def test_archive_without_the_command_line_libraries(self):
@@ -125,6 +126,20 @@ class Consumers(unittest.TestCase):
                            f"-DCMAKE_PREFIX_PATH={self.folder / 'prefix'}")
             said = " ".join(str(failed.exception).split())
             self.assertRegex(said, f"consumer links tare::main, which needs (what .*: )?{cause}")
+
+    def test_the_nvbench_targets_are_there_or_name_their_cause(self):
+        configure = [CMAKE, "-S", self.project, "-B", self.folder / "build", f"-DTARE={SOURCE}",
+                     f"-DCMAKE_CUDA_COMPILER={NVCC}", "-DCMAKE_CUDA_ARCHITECTURES=80",
+                     "-DFROM=subdirectory", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
+        run(*configure, "-DTARE_AS_NVBENCH=ON")
+        units = json.loads((self.folder / "build/compile_commands.json").read_text())
+        self.assertEqual({pathlib.Path(unit["file"]).name for unit in units
+                          if "tare/nvbench/include" in unit["command"]},
+                         {"suite.cpp", "nvbench_kernels.cu", "nvbench_main.cpp"})
+        with open(self.project / "CMakeLists.txt", "a") as file:
+            file.write("target_link_libraries(consumer PRIVATE tare::nvbench_main)\n")
+        with self.assertRaisesRegex(AssertionError, r"tare::nvbench_main,\s+which\s+needs[^.]*CLI11"):
+            run(*configure, "-DTARE_AS_NVBENCH=OFF", "-DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON")
 
     def test_the_session_target_is_there_or_names_its_cause(self):
         with open(self.project / "CMakeLists.txt", "a") as file:

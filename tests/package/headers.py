@@ -13,9 +13,12 @@ INCLUDE = pathlib.Path(sys.argv.pop(1)) / "include"
 CXX, NVCC, TOOLKIT = (sys.argv.pop(1) for _ in range(3))
 HEADERS = sorted(path.relative_to(INCLUDE) for path in INCLUDE.rglob("*.*"))
 
+# Only what links tare::nvbench has this folder on its include path.
+SUITES = pathlib.Path("tare/nvbench/include")
+
 # A folder includes only itself and those before it.
 LAYERS = ["support", "stats", "result", "report", "cuda", "cupti", "memory", "timer", "sampling",
-          "buffers", "measure", "profile", "registry", "io", "sweep", "cli"]
+          "buffers", "measure", "profile", "registry", "io", "sweep", "cli", "nvbench"]
 
 
 def includes(header):
@@ -25,7 +28,7 @@ def includes(header):
 
 def to_compile(suffix):
     """A header that another includes before any of tare's is compiled alone as a part of that one."""
-    headers = [each for each in HEADERS if each.suffix == suffix]
+    headers = [each for each in HEADERS if each.suffix == suffix and SUITES not in each.parents]
     leading = {next((each for each in includes(header) if each.name != "requirements.hpp"), None)
                for header in headers}
     return [each for each in headers if each not in leading]

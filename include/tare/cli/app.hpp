@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <exception>
+#include <functional>
 #include <span>
 #include <string>
 #include <utility>
@@ -33,13 +34,29 @@ inline void dispatch(CLI::App& app, const std::vector<std::string>& arguments) {
   app.parse(std::vector(words.rbegin(), words.rend()));  // CLI11 takes the last first
 }
 
-/// The whole command line. `arguments` starts with the program's name. Returns the exit status.
-inline int main(std::vector<std::string> arguments) {
-  invocation call{std::move(arguments)};
+/// Returns the exit status of `command`. What it throws becomes one line and a status.
+inline int exit_status_of(const std::function<int()>& command) {
   // A write past `ulimit -f` then fails like any other. Were the signal ignored instead, a profiled
   // program would inherit that.
   const detail::signal_guard size_limit({SIGXFSZ}, [](int, siginfo_t*, void*) {});
   try {
+    return command();
+  } catch (const CLI::Error& why) {
+    say(why.what() + std::string(" (see --help)"));
+    return exit_usage;
+  } catch (const input_error& why) {
+    say(why.what());
+    return exit_usage;
+  } catch (const std::exception& why) {
+    say(why.what());
+    return exit_failed;
+  }
+}
+
+/// The whole command line. `arguments` starts with the program's name. Returns the exit status.
+inline int main(std::vector<std::string> arguments) {
+  invocation call{std::move(arguments)};
+  return exit_status_of([&] {
     CLI::App app("Benchmarks CUDA workloads under memory policies, and checks every answer.",
                  call.arguments.front());
     app.set_version_flag("--version", std::string("tare ") + version);
@@ -57,16 +74,7 @@ inline int main(std::vector<std::string> arguments) {
       return app.exit(request);
     }
     return call.status;
-  } catch (const CLI::Error& why) {
-    say(why.what() + std::string(" (see --help)"));
-    return exit_usage;
-  } catch (const input_error& why) {
-    say(why.what());
-    return exit_usage;
-  } catch (const std::exception& why) {
-    say(why.what());
-    return exit_failed;
-  }
+  });
 }
 
 }  // namespace tare::cli
