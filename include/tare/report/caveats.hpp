@@ -67,7 +67,8 @@ inline std::vector<std::string> caveats(const case_result& result) {
   std::vector<std::string> found;
   if (result.status != status::ok) return found;
   if (ran_on_host(result) && (result.kernel || result.phases)) {
-    found.emplace_back("the CPU reference was timed, not a GPU");
+    found.emplace_back(result.memory.empty() ? "it ran on the CPU, not on a GPU"
+                                             : "the CPU reference was timed, not a GPU");
   }
   if (!result.verified && result.reason.find(not_verified) == std::string::npos) {
     found.emplace_back(not_verified);

@@ -104,7 +104,8 @@ inline void add_cases(document& whole, const results& run, const options& asked)
   const auto in_study = cases_shown(whole);
   // The case of `tare profile` has no policy, and nothing to show but its tree unless it failed.
   const case_list cases = cases_where(all_cases(run), [](const case_result& result) {
-    return !result.profile || !result.memory.empty() || result.status != status::ok;
+    return !result.profile || result.kernel || !result.memory.empty() ||
+           result.status != status::ok;
   });
   // A case that is not ok has only a remark, which goes where the rest of its workload is.
   std::unordered_set<std::string> studied;
