@@ -86,6 +86,14 @@ class Measuring(Suite):
         self.assertEqual(self.cases()[0]["timer"], "wall")
         self.assert_micros(self.measure("-t", "event", "-b", "waiting"), [30])
 
+    def test_asking_for_events_gives_nvbenchs_cache_too(self):
+        for options, cache in [((), "cold"), (("-t", "event"), "dirty"),
+                               (("-t", "event", "--cache", "cold"), "cold")]:
+            state, = self.measure(*options, "-b", "skewed")
+            self.assertEqual(self.cases()[0]["kernel"]["cache"], cache)
+            self.assertEqual(figure(state, "test/written") > 0, cache == "dirty")
+            self.assertEqual(self.cases()[0]["kernel"]["sm_clock_hz"], 1.5e9)
+
     def test_a_benchmarks_own_stream_is_the_one_timed(self):
         self.assert_micros(self.measure("-b", "own_stream"), [15, 15, 15])
 

@@ -84,9 +84,11 @@ NVBENCH_BENCH_TYPES(
 /// Every third run takes four times as long, so that its mean is not its median.
 void skewed(nvbench::state& state) {
   int runs = 0;
+  stand_in::seen().bytes_written = 0;
   state.exec(
       [&](nvbench::launch& launch) { kernel(launch.get_stream(), ++runs % 3 == 0 ? 40 : 10); });
   show(state, "runs", runs);
+  show(state, "written", static_cast<double>(stand_in::seen().bytes_written));
   show(state, "read", state.get_summary("nv/cold/time/gpu/mean").get_float64("value"));
   show(state, "default", state.get_float64_or_default("Absent", 7));
   show(state, "device", state.get_device()->get_id());

@@ -30,6 +30,13 @@ inline bool is_first_of(const std::string& typed, const char* first, const char*
   throw input_error("'" + typed + "' is not " + first + " or " + second);
 }
 
+inline cache_state parse_cache(const std::string& typed) {
+  for (const auto state : {cache_state::cold, cache_state::warm, cache_state::dirty}) {
+    if (typed == name_of(state)) return state;
+  }
+  throw input_error("'" + typed + "' is not cold, warm or dirty");
+}
+
 /// `0`, with or without a unit of time.
 inline bool is_zero_time(const std::string& typed) {
   return typed == "0" || detail::with_unit(typed, detail::time_units) == 0;
@@ -44,11 +51,9 @@ inline void add_measure_options(CLI::App& command, settings& asked, std::string&
                       asked.kernel = is_first_of(typed, "kernel", "lifecycle");
                       asked.life_cycle = !asked.kernel;
                     });
-  add_parsed_option(group, "--cache", "cold|warm", "Whether L2 is emptied before a sample (cold)",
-                    [&](const std::string& typed) {
-                      const bool cold = is_first_of(typed, "cold", "warm");
-                      asked.cache = cold ? cache_state::cold : cache_state::warm;
-                    });
+  add_parsed_option(group, "--cache", "cold|warm|dirty",
+                    "What L2 holds when a sample starts (cold)",
+                    [&](const std::string& typed) { asked.cache = parse_cache(typed); });
   add_parsed_option(group, "--precision", "PERCENT", "Stop at this 95% interval (0.5%)",
                     [&](const std::string& typed) { asked.precision = parse_percent(typed); });
   add_parsed_option(group, "--budget", "TIME",

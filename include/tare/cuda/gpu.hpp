@@ -62,6 +62,12 @@ class gpu {
     read({&flush, 1});
   }
 
+  /// Writes as much as L2 holds, clear of the stamps.
+  void dirty_cache() const {
+    const byte_range upper{flush_.get() + flush_bytes_ - info_.l2_bytes, info_.l2_bytes};
+    write({&upper, 1});
+  }
+
   /// Queues loads of the ranges, which bring them into L2.
   void read(std::span<const byte_range> ranges) const {
     in_tables(ranges, any_blocks,

@@ -112,7 +112,7 @@ inline void read_times(case_result& result, const std::string& json_path) {
   kernel_time& time = result.kernel.emplace();
   time.stop = stats::stop_reason::precise;
   time.gated = true;
-  time.cache = result.on_host ? cache_state::warm : cache_state::cold;
+  time.cache = result.on_host ? cache_state::warm : cache_state::dirty;
   time.sm_clock_hz = figure(result, tags.pass + "sm_clock_rate/mean");
   time.samples = read_samples(result, json_path);
   if (!time.samples.empty()) {

@@ -21,7 +21,7 @@ namespace tare::io {
 template <>
 struct codec<status> : codec_by_name<status::failed> {};
 template <>
-struct codec<cache_state> : codec_by_name<cache_state::warm> {};
+struct codec<cache_state> : codec_by_name<cache_state::dirty> {};
 template <>
 struct codec<arithmetic_kind> : codec_by_name<arithmetic_kind::tensor_int8> {};
 template <>

@@ -108,6 +108,10 @@ class suite_program final : public program {
     }
     prepare_run();
     note_what_was_given();
+    // With NVBench's timer, its cache too: the times can then be held against NVBench's own.
+    if (asked_.timer == event_timer::name && command.count("--cache") == 0) {
+      asked_.request.settings.cache = cache_state::dirty;
+    }
     for (auto& word : scoped.measuring_words()) asked_.pass_options.push_back(std::move(word));
     request_outputs(outputs);
     if (worker_) return cli::exit_ok;

@@ -24,15 +24,16 @@ namespace tare {
 
 enum class status : std::uint8_t { ok, skipped, failed };
 
-/// What L2 holds when a sample starts: nothing of the case, or what the last sample left.
-enum class cache_state : std::uint8_t { cold, warm };
+/// What L2 holds when a sample starts: nothing of the case, what the last sample left, or other
+/// data that has been written, and that the body pays to write back, as it does under NVBench.
+enum class cache_state : std::uint8_t { cold, warm, dirty };
 
 inline const char* name_of(status value) {
   return std::array{"ok", "skipped", "failed"}.at(static_cast<std::size_t>(value));
 }
 
 inline const char* name_of(cache_state value) {
-  return value == cache_state::cold ? "cold" : "warm";
+  return std::array{"cold", "warm", "dirty"}.at(static_cast<std::size_t>(value));
 }
 
 /// The time of one run among many that follow one another with no rest.

@@ -30,13 +30,15 @@ struct resident_case {
 
 namespace detail {
 
-/// Binds a case to a GPU, and makes its `reset` end by emptying the cache if that is to be cold.
+/// Binds a case to a GPU, and makes its `reset` end by emptying the cache unless that is to be
+/// warm.
 inline resident_case on_gpu(gpu& device, resident_case subject) {
   subject.device = &device;
-  if (subject.cache == cache_state::cold) {
-    subject.reset = [&device, restore = subject.reset] {
+  if (subject.cache != cache_state::warm) {
+    subject.reset = [&device, restore = subject.reset, cache = subject.cache] {
       restore();
       device.empty_cache();
+      if (cache == cache_state::dirty) device.dirty_cache();
     };
   }
   return subject;
