@@ -42,7 +42,8 @@ inline void add_change_lines(std::vector<std::string>& lines, const run_context&
   for (const auto& [what, member] :
        {std::pair{"driver", &run_context::driver}, std::pair{"toolkit", &run_context::toolkit},
         std::pair{"version of tare", &run_context::tare}, std::pair{"host", &run_context::host}}) {
-    if (before.*member == after.*member) continue;
+    const bool unstated = (before.*member).empty() || (after.*member).empty();
+    if (unstated || before.*member == after.*member) continue;
     lines.push_back(std::string("The ") + what + " changed: " + before.*member + ", then " +
                     after.*member + ".");
   }
