@@ -138,7 +138,7 @@ class json_writer {
     list.push_back(summary_json({io::nvbench_format::tag_names(result.on_host).samples_file(),
                                  {{"name", "string", "Samples Times File"},
                                   {"hint", "string", "file/sample_times"},
-                                  {"hide", "string", ""},
+                                  {"hide", "string", hidden_because},
                                   {"filename", "string", write_samples(samples)},
                                   {"size", "int64", std::to_string(samples.size())}}}));
     return list;

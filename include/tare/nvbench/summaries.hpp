@@ -18,6 +18,9 @@
 
 namespace tare::front {
 
+/// The `hide` of a summary that is no column. NVBench's scripts take an empty one for none.
+inline constexpr const char* hidden_because = "a detail";
+
 /// Adds the measured summaries to a state.
 class summary_writer {
  public:
@@ -67,7 +70,7 @@ class summary_writer {
     nvbench::summary& added = state_.add_summary(tag);
     added.set_string("name", name);
     added.set_string("hint", hint);
-    if (hide) added.set_string("hide", "");
+    if (hide) added.set_string("hide", hidden_because);
     added.set_value("value", value);
   }
 
