@@ -133,9 +133,10 @@ class Consumers(unittest.TestCase):
                      "-DFROM=subdirectory", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
         run(*configure, "-DTARE_AS_NVBENCH=ON")
         units = json.loads((self.folder / "build/compile_commands.json").read_text())
+        # A CUDA file's include path may be in a file of options.
         self.assertEqual({pathlib.Path(unit["file"]).name for unit in units
-                          if "tare/nvbench/include" in unit["command"]},
-                         {"suite.cpp", "nvbench_kernels.cu", "nvbench_main.cpp"})
+                          if unit["file"].endswith(".cpp") and "tare/nvbench/include" in unit["command"]},
+                         {"suite.cpp", "nvbench_main.cpp"})
         with open(self.project / "CMakeLists.txt", "a") as file:
             file.write("target_link_libraries(consumer PRIVATE tare::nvbench_main)\n")
         with self.assertRaisesRegex(AssertionError, r"tare::nvbench_main,\s+which\s+needs[^.]*CLI11"):
