@@ -1,5 +1,7 @@
 // The matrix product of UVMAsyncBench (Li et al., IISWC 2023).
 
+#include <string>
+
 #include <tare/workloads/gemm.cuh>
 
 using tare::workloads::gemm;
@@ -10,5 +12,6 @@ TARE_REGISTER(gemm, tare::study_policies)
     .axis("rows", &gemm::rows).at_least(1)
     .axis("cols", &gemm::cols).at_least(1)
     .axis("inner", &gemm::inner).at_least(1)
-    .axis("tile", &gemm::tile).at_most(gemm::last_tile).tuning();
+    .axis("tile", &gemm::tile).at_most(gemm::last_tile)
+    .search("0:" + std::to_string(gemm::last_tile));
 // clang-format on

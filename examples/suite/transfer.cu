@@ -15,7 +15,8 @@ TARE_REGISTER(vector_seq, tare::study_policies)
     .sizes({1 << 18, 1 << 21, 1 << 24, 1 << 27, 1 << 30, 1ULL << 33})
     .axis("repeats", &vector_seq::repeats).at_least(1).at_most(vector_seq::most_repeats)
     .axis("blocks", &vector_seq::blocks).at_least(1).at_most(vector_seq::most_blocks).tuning()
-    .axis("threads", &vector_seq::threads).at_least(1).at_most(vector_seq::most_threads).tuning();
+    .axis("threads", &vector_seq::threads).at_least(1).at_most(vector_seq::most_threads)
+    .search("32:1024:*2");
 
 TARE_REGISTER(vector_rand, tare::study_policies)
     .axis("n", &vector_rand::n).at_least(1)

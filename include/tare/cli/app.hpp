@@ -15,6 +15,7 @@
 #include <tare/cli/profile.hpp>
 #include <tare/cli/report.hpp>
 #include <tare/cli/run.hpp>
+#include <tare/cli/tune.hpp>
 #include <tare/cli/values.hpp>
 #include <tare/support/signal_guard.hpp>
 #include <tare/version.hpp>
@@ -63,6 +64,7 @@ inline int main(std::vector<std::string> arguments) {
     app.require_subcommand(0, 1);
     app.footer("Options before any subcommand are those of run: see run --help.");
     add_run_command(app, call);
+    add_tune_command(app, call);
     add_list_command(app);
     add_report_command(app);
     add_compare_command(app, call);

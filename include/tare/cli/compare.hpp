@@ -5,6 +5,7 @@
 #include <limits>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include <tare/cli/command.hpp>
 #include <tare/cli/expected_cases.hpp>
@@ -22,6 +23,7 @@ struct compare_request {
   std::string old_file;
   std::string new_file;
   report::compare_options options;
+  bool winners = false;
   std::string format = "table";
   std::string output{io::standard_output};
 };
@@ -34,8 +36,10 @@ inline int compare(const compare_request& asked) {
   io::require_apart(asked.output, asked.new_file);
   const io::destination output(asked.output);
   auto reading = std::async(std::launch::async, io::read_results, asked.new_file);
-  const results before = io::read_results(asked.old_file);
-  const results after = reading.get();
+  results before = io::read_results(asked.old_file);
+  results after = reading.get();
+  const std::vector<std::string> changes =
+      asked.winners ? report::keep_winners(before, after) : std::vector<std::string>();
 
   const report::comparison found =
       report::compare(before, after, asked.options, expected_cases(before, after));
@@ -49,9 +53,10 @@ inline int compare(const compare_request& asked) {
                       " (old: " + describe(before) + "; new: " + describe(after) + ")");
   }
   const bool markdown = asked.format == "markdown";
-  const report::document said = report::comparison_report(
+  report::document said = report::comparison_report(
       found, before.context, after.context,
       markdown ? most_markdown_rows : std::numeric_limits<std::size_t>::max());
+  said.add(report::table{.title = "Other winners", .notes = changes});
   if (asked.format == "html") {
     output.write(io::html_comparison(said, before, after));
   } else {
@@ -70,6 +75,7 @@ inline void add_compare_command(CLI::App& app, invocation& call) {
                     [&](const std::string& typed) { options.threshold = parse_percent(typed); });
   command.add_flag_callback(
       "--strict", [&] { options.strict = true; }, "Missing cases and \"cannot tell\" fail too");
+  command.add_flag("--winners", asked->winners, "Compare only the fastest variant of each problem");
   add_parsed_option(command, "--measure", "kernel|lifecycle", "Compare only one of the two",
                     [&](const std::string& typed) {
                       options.kernel = is_first_of(typed, "kernel", "lifecycle");

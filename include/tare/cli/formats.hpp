@@ -16,6 +16,7 @@
 #include <tare/report/kernel_csv.hpp>
 #include <tare/report/markdown.hpp>
 #include <tare/report/run_report.hpp>
+#include <tare/report/winners_code.hpp>
 
 namespace tare::cli {
 
@@ -42,6 +43,8 @@ inline std::vector<format> formats(const report::options& asked = {}) {
           {"markdown", [=](const results& run) { return markdown(document(run), asked.verbose); }},
           {"html", [=](const results& run) { return io::html_report(run, for_study(asked, run)); }},
           {"breakdown", report::breakdown},
+          {"winners-csv", [](const results& run) { return report::csv(report::winners_of(run)); }},
+          {"winners-cpp", report::winners_code},
           {"gbench", io::gbench},
           {"gbench-summary", io::gbench_summary},
           {"json", io::results_text}};
@@ -55,21 +58,22 @@ inline CLI::Option* add_format_option(CLI::App& command, std::string& name) {
   return command.add_option("--format", name, detail::names_of(formats()))->type_name("FORMAT");
 }
 
+/// `--NAME FILE`, which writes the format of that name.
+inline void add_export_option(CLI::App& command, run_request& request, const std::string& name,
+                              const std::string& help) {
+  const auto add = [&request, name](const std::string& path) {
+    // The options that shape it may follow this one.
+    request.outputs.push_back({path, [&request, name](const results& run) {
+                                 return format_named(name, request.shown.options).content(run);
+                               }});
+  };
+  command.add_option_function<std::string>("--" + name, add, help)->type_name("FILE");
+}
+
 /// `--csv F` and its like. `--json` belongs to the sweep, which keeps its journal beside that file.
 inline void add_export_options(CLI::App& command, run_request& request) {
   for (const std::string name : {"csv", "html"}) {
-    command
-        .add_option_function<std::string>(
-            "--" + name,
-            [&request, name](const std::string& path) {
-              // The options that shape it may follow this one.
-              request.outputs.push_back(
-                  {path, [&request, name](const results& run) {
-                     return format_named(name, request.shown.options).content(run);
-                   }});
-            },
-            "Also write the results as " + name)
-        ->type_name("FILE");
+    add_export_option(command, request, name, "Also write the results as " + name);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 #include <exception>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,9 +16,10 @@
 #include <tare/cli/progress.hpp>
 #include <tare/cli/run_options.hpp>
 #include <tare/io/gpu_times.hpp>
+#include <tare/sweep/grid_source.hpp>
 #include <tare/sweep/in_process.hpp>
 #include <tare/sweep/ledger.hpp>
-#include <tare/sweep/shared_timer.hpp>
+#include <tare/sweep/search_source.hpp>
 #include <tare/sweep/worker.hpp>
 #include <tare/sweep/worker_pool.hpp>
 
@@ -27,7 +29,9 @@ namespace tare::cli {
 /// seconds. Returns whether that is so.
 inline bool fall_back_to_host(run_options& asked, const detail::site& here) {
   constexpr double short_budget = 0.2;
-  if (here.gpus > 0 || asked.nvbench || !asked.selection.memory.empty()) return false;
+  if (here.gpus > 0 || asked.nvbench || asked.selection.search || !asked.selection.memory.empty()) {
+    return false;
+  }
   asked.selection.memory = host::name;
   asked.selection.default_size = "small";
   double& budget = asked.request.settings.budget;
@@ -60,8 +64,8 @@ inline output_list outputs_of(const run_options& asked) {
   return output_list(outputs);
 }
 
-/// One call of `run`, in the process that the user started. Bad input is refused as its members are
-/// made, which is before any worker starts.
+/// One call of `run` or `tune`, in the process that the user started. Bad input is refused as its
+/// members are made, which is before any worker starts.
 class sweep {
  public:
   sweep(run_options asked, std::vector<std::string> command)
@@ -76,13 +80,14 @@ class sweep {
       workers_.emplace(command_, asked_.sweep.devices, asked_.sweep.time_limit());
     }
     run_context context = settle();
-    detail::case_queue queue(cases_, asked_.shard);
-    const std::size_t total = context.sweep.shard_cases = queue.size();
-    finished_.open(context, queue);
+    const std::vector<std::size_t> indices = shard_indices();
+    const std::size_t total = context.sweep.shard_cases = indices.size();
+    finished_.open(context, indices);
     if (finished_.size() > 0) say("resuming with " + progress_of(total) + " done");
+    const std::unique_ptr<detail::case_source> source = source_of(indices);
+    if (!source->done()) finished_.start();
     try {
-      measure(queue, asked_.timer, &detail::ledger::add);
-      share_timers(queue);
+      measure(*source, total);
     } catch (const std::exception& why) {
       return stop(why.what() + (", with " + progress_of(total)) + " done");
     }
@@ -97,6 +102,8 @@ class sweep {
     const detail::device_choice& devices = asked_.sweep.devices;
     const detail::site here = workers_ ? workers_->meet() : detail::open_site(devices.first());
     devices.require_found(here, devices.first());
+    if (here.gpus == 0 && asked_.selection.search)
+      throw input_error("tune needs a GPU: " + here.absence);
     if (here.gpus == 0) protect_gpu_times(here.absence);
     run_context context = here.context;
     if (fall_back_to_host(asked_, here)) {
@@ -130,35 +137,46 @@ class sweep {
     }
   }
 
-  /// `keep` is what the ledger does with each result.
-  void measure(detail::case_queue& queue, const std::string& timer,
-               void (detail::ledger::*keep)(std::size_t, case_result)) {
-    const progress_bar bar(queue.size());
-    std::size_t done = 0;
+  /// In rising order.
+  [[nodiscard]] std::vector<std::size_t> shard_indices() const {
+    if (!asked_.selection.search) return detail::grid_source::indices_of(cases_, asked_.shard);
+    std::vector<std::size_t> indices;
+    for (const auto& each : problems_) indices.insert(indices.end(), each.begin(), each.end());
+    std::ranges::sort(indices);
+    return indices;
+  }
+
+  std::unique_ptr<detail::case_source> source_of(const std::vector<std::size_t>& indices) {
+    if (!asked_.selection.search) {
+      return std::make_unique<detail::grid_source>(cases_, indices, asked_.timer, finished_);
+    }
+    detail::search_request search{asked_.timer, asked_.request.settings};
+    if (const auto& chosen = asked_.request.shown.options.baseline; !chosen.empty()) {
+      search.is_baseline = [chosen](const case_result& r) {
+        return report::has_settings(r, chosen);
+      };
+    }
+    return std::make_unique<detail::search_source>(cases_, problems_, search, finished_);
+  }
+
+  void measure(detail::case_source& source, std::size_t total) {
+    const std::size_t earlier = finished_.size();
+    const progress_bar bar(std::max<std::size_t>(total - earlier, 1));
     const detail::sweep_events events{
-        .started = [&](std::size_t index) { bar.show(done, case_name(cases_.named(index))); },
-        .loaded = [&](const std::vector<library_build>& builds) { finished_.note(builds); },
-        .finished =
-            [&](std::size_t index, case_result result) {
-              (finished_.*keep)(index, std::move(result));
-              ++done;
+        .started =
+            [&](std::size_t index) {
+              bar.show(finished_.size() - earlier, case_name(cases_.named(index)));
             },
+        .loaded = [&](const std::vector<library_build>& builds) { finished_.note(builds); },
         .trouble =
             [&](const std::string& what) {
               bar.clear();
               say(what);
             }};
     if (workers_) {
-      workers_->run(queue, timer, events);
+      workers_->run(source, events);
     } else {
-      detail::run_in_process(queue, timer, asked_.request.settings, libraries_, events);
-    }
-  }
-
-  void share_timers(detail::case_queue& queue) {
-    for (const auto& [timer, indices] : detail::cases_to_time_again(finished_.in_order())) {
-      for (const std::size_t index : indices) queue.put_back(index);
-      measure(queue, timer, &detail::ledger::replace);
+      detail::run_in_process(source, asked_.request.settings, libraries_, events);
     }
   }
 
@@ -200,18 +218,24 @@ class sweep {
   std::vector<std::string> command_;
   detail::timer_request known_timer_ = detail::select_timer(detail::registered(), asked_.timer);
   detail::plan cases_ = detail::select(detail::registered(), asked_.selection);
+  std::vector<detail::search_source::problem> problems_ =
+      asked_.selection.search ? detail::search_source::problems_of(cases_, asked_.shard)
+                              : std::vector<detail::search_source::problem>();
   output_list outputs_ = outputs_of(asked_);
   detail::ledger finished_{journalled_output(outputs_), asked_.results_file(), asked_.sweep.resume};
   detail::library_watch libraries_;
   std::optional<detail::worker_pool> workers_;
 };
 
-inline void add_run_command(CLI::App& app, invocation& call) {
-  CLI::App& command = *app.add_subcommand("run", "Measure the selected cases (the default)");
-  const auto asked = std::make_shared<run_options>();
+/// Gives a subcommand the options of `run`, and makes it sweep with them. `adjust` is called once
+/// they are known.
+inline void add_sweep(CLI::App& command, invocation& call,
+                      const std::shared_ptr<run_options>& asked,
+                      const std::function<void()>& adjust) {
   const auto note_what_was_given = add_run_options(command, *asked);
-  command.callback([asked, note_what_was_given, &call] {
+  command.callback([asked, note_what_was_given, adjust, &call] {
     note_what_was_given();
+    adjust();
     if (auto self = detail::worker::of_this_process()) {
       run_as_worker(*asked, *self);
     } else {
@@ -219,6 +243,11 @@ inline void add_run_command(CLI::App& app, invocation& call) {
       call.status = sweep(*asked, call.arguments).run();
     }
   });
+}
+
+inline void add_run_command(CLI::App& app, invocation& call) {
+  add_sweep(*app.add_subcommand("run", "Measure the selected cases (the default)"), call,
+            std::make_shared<run_options>(), [] {});
 }
 
 }  // namespace tare::cli

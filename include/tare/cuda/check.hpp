@@ -14,7 +14,9 @@ namespace tare {
 class cuda_error : public std::runtime_error {
  public:
   cuda_error(cudaError_t code, const std::source_location& where)
-      : std::runtime_error(describe(code, where)), code_(code) {}
+      : cuda_error(code, describe(code, where)) {}
+  cuda_error(cudaError_t code, const std::string& message)
+      : std::runtime_error(message), code_(code) {}
 
   [[nodiscard]] cudaError_t code() const { return code_; }
 

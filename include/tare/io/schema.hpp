@@ -25,7 +25,7 @@ struct codec<cache_state> : codec_by_name<cache_state::dirty> {};
 template <>
 struct codec<arithmetic_kind> : codec_by_name<arithmetic_kind::tensor_int8> {};
 template <>
-struct codec<stats::stop_reason> : codec_by_name<stats::stop_reason::two_clusters> {};
+struct codec<stats::stop_reason> : codec_by_name<stats::stop_reason::search> {};
 
 template <>
 struct codec<axis_value> {
@@ -152,6 +152,16 @@ inline constexpr auto fields<life_cycle_time> =
                field{"totals", &life_cycle_time::totals}};
 
 template <>
+inline constexpr auto fields<stats::estimate> =
+    std::tuple{field{"median", &stats::estimate::median}, field{"low", &stats::estimate::low},
+               field{"high", &stats::estimate::high}};
+
+template <>
+inline constexpr auto fields<standing> =
+    std::tuple{field{"rank", &standing::rank}, field{"ratio", &standing::ratio},
+               field{"tied", &standing::tied}, field{"default", &standing::is_default}};
+
+template <>
 inline constexpr auto fields<kernel_counter> = std::tuple{
     field{"kernel", &kernel_counter::kernel},  field{"invocations", &kernel_counter::invocations},
     field{"metric", &kernel_counter::metric},  field{"description", &kernel_counter::description},
@@ -272,6 +282,7 @@ inline constexpr auto fields<run_context> = std::tuple{
 inline json write_case(const case_result& result) {
   json object = write(result);
   if (result.on_host) object["on_host"] = true;
+  if (result.standing) object["standing"] = write(result.standing);
   if (!result.summaries.empty()) object["summaries"] = write(result.summaries);
   for (const auto& axis : result.axes) {
     if (axis.tuning) object["tuning"].push_back(axis.name);
@@ -291,6 +302,7 @@ inline case_result read_case(const json& from) {
   for (const auto& name : from.value("tuning", std::vector<std::string>{})) {
     for (auto& axis : result.axes) axis.tuning = axis.tuning || axis.name == name;
   }
+  result.standing = read<std::optional<standing>>(from.value("standing", json()));
   const json units = from.value("units", json::object());
   for (named_figure& figure : result.values) {
     // Before 0.4.0 a file held no units, and the name of a rate said that it was one.

@@ -10,11 +10,10 @@
 
 #include <tare/measure/blind_spots.hpp>
 #include <tare/measure/check_method.hpp>
+#include <tare/measure/kept_data.hpp>
 #include <tare/measure/workspace.hpp>
 
 namespace tare::detail {
-
-using fingerprints = std::vector<std::uint64_t>;
 
 /// A prepared workload, and how its outputs are judged.
 struct judged_job {

@@ -25,7 +25,8 @@ struct job_traits {
   bool has_verify = false;
   bool compares_on_device = false;             ///< with the answer of `reference_on_device`
   outcome_set host_reads = outcome_set::none;  ///< through `verify` and `values`
-  bool has_state = false;                      ///< `set_up` returns something
+  bool values_read_outputs = false;
+  bool has_state = false;  ///< `set_up` returns something
   bool life_cycle = true;
   bool warm_cache = false;
   compiled_code code;
@@ -76,6 +77,7 @@ class job_of final : public job {
                        .has_verify = members::has_verify,
                        .compares_on_device = !std::same_as<judge, host_site>,
                        .host_reads = std::max(members::verify_takes(), members::values_take()),
+                       .values_read_outputs = members::values_take() != outcome_set::none,
                        .has_state = !entry_points<W>::stateless,
                        .life_cycle = !requires { requires !W::life_cycle; },
                        .warm_cache = requires { requires W::warm_cache; },

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include <tare/measure/dataset.hpp>
@@ -43,24 +44,28 @@ struct buffer_layout {
 /// its function returns. To the policy, a buffer's guard bands are part of it.
 class placed_buffers {
  public:
-  placed_buffers(const case_setup& setup, placement& place, const buffer_layout& layout)
+  /// Blocks that `kept` holds are used in place of new ones, and all but `scratch` go back there.
+  placed_buffers(const case_setup& setup, placement& place, const buffer_layout& layout,
+                 kept_data* kept = nullptr)
       : setup_(setup),
         place_(place),
         layout_(layout),
-        blocks_(setup.plans.size()),
-        host_(blocks_.size()),
-        device_(blocks_.size()) {
+        kept_(kept),
+        host_(setup.plans.size()),
+        device_(host_.size()) {
+    if (kept != nullptr) blocks_ = std::exchange(kept->blocks, {});
+    blocks_.resize(host_.size());
     // In the order in which the policy reserved them.
     for (const bool two_sides : {false, true}) {
       setup.for_each_buffer([&](const buffer_plan& plan, std::size_t index) {
         if (layout.has_host_side(plan) != two_sides) return;
         allocation& block = blocks_[index];
-        if (two_sides) {
+        if (!block.device && two_sides) {
           block = place.allocate(layout.bytes(plan), setup.on.stream());
-          host_[index] = block.host.get() + layout.guard;
-        } else {
+        } else if (!block.device) {
           block.device = place.allocate_scratch(layout.bytes(plan), setup.on.stream());
         }
+        if (two_sides) host_[index] = block.host.get() + layout.guard;
         block.bytes = layout.bytes(plan);
         device_[index] = block.device.get() + layout.guard;
       });
@@ -71,7 +76,14 @@ class placed_buffers {
   placed_buffers(const placed_buffers&) = delete;
   placed_buffers& operator=(const placed_buffers&) = delete;
   /// After an exception, queued work may still be using the memory.
-  ~placed_buffers() { setup_.on.settle(); }
+  ~placed_buffers() {
+    setup_.on.settle();
+    if (kept_ == nullptr) return;
+    for (std::size_t index = 0; index < blocks_.size(); ++index) {
+      if (setup_.plans[index].role == role::scratch) blocks_[index] = {};
+    }
+    kept_->blocks = std::move(blocks_);
+  }
 
   [[nodiscard]] const pointers& host() const { return host_; }
   /// The buffers as the body sees them.
@@ -124,6 +136,7 @@ class placed_buffers {
   const case_setup& setup_;
   placement& place_;
   buffer_layout layout_;
+  kept_data* kept_;
   std::vector<allocation> blocks_;
   pointers host_;
   pointers device_;

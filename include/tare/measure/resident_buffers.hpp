@@ -14,15 +14,11 @@ namespace tare::detail {
 /// which of them `set_up` and the body write.
 class resident_buffers {
  public:
-  /// `uses` has an entry for each buffer, and is filled in.
+  /// `uses` has an entry for each buffer, and is filled in. `kept` may be null.
   resident_buffers(const case_setup& setup, placement& place, const buffer_layout& layout,
-                   std::vector<buffer_use>& uses, run_check& runs)
-      : setup_(setup), uses_(uses), runs_(runs), buffers_(setup, place, layout) {
-    buffers_.fill();
-    buffers_.to_device();
-    start_.poison(false);
-    make_inputs_on_device();
-    const fingerprints poisoned = take_fingerprints();
+                   std::vector<buffer_use>& uses, run_check& runs, kept_data* kept)
+      : setup_(setup), uses_(uses), runs_(runs), buffers_(setup, place, layout, kept) {
+    const fingerprints poisoned = load(kept);
     setup.data.draw_on(setup, setup.on, buffers_.device(), poisoned);
     body_ = setup.on.bind(setup.subject, setup.async, buffers_.device());
     at_start_ = before_body_ = take_fingerprints();
@@ -70,10 +66,22 @@ class resident_buffers {
       changed = changed || (is_output && now[index] != before_body_[index]);
     }
     start_.trim_copies();
-    if (setup_.method.host_needs_outputs()) buffers_.to_host();
-    runs_.judge(buffers_, outputs);
+    const bool known = runs_.passes_in_place(buffers_, outputs);
+    on_host_ = setup_.method.host_needs_outputs() &&
+               (!known || setup_.subject.traits().values_read_outputs);
+    if (on_host_) buffers_.to_host();
+    if (!known) runs_.judge(buffers_, outputs);
     return changed;
   }
+
+  /// What `verify` and `values` see of the first run.
+  [[nodiscard]] host_outcome outcome() const {
+    if (!on_host_) return {setup_.data.inputs(), host(), {}};
+    return setup_.data.outcome(setup_, host());
+  }
+
+  /// Leaves the inputs as the next variant of a search needs them.
+  void restore() { start_.restore(); }
 
   /// The last member that changed any buffer before the first run.
   [[nodiscard]] std::string preparer() const {
@@ -96,6 +104,31 @@ class resident_buffers {
   }
 
  private:
+  /// Puts the inputs and the poison in the buffers, and returns their fingerprints. Inputs that an
+  /// earlier variant left as it found them stay.
+  fingerprints load(kept_data* kept) {
+    const auto of_inputs = [&](fingerprints all) {
+      for (std::size_t index = 0; index < all.size(); ++index) {
+        if (!setup_.plans[index].is_input()) all[index] = 0;
+      }
+      return all;
+    };
+    if (kept != nullptr && !kept->inputs.empty()) {
+      start_.poison(false);
+      if (fingerprints found = take_fingerprints(); of_inputs(found) == kept->inputs) return found;
+    }
+    buffers_.fill();
+    buffers_.to_device();
+    start_.poison(false);
+    make_inputs_on_device();
+    fingerprints found = take_fingerprints();
+    // What fills an input on the device may give other values each time.
+    if (kept != nullptr && std::exchange(kept->inputs, of_inputs(found)) != of_inputs(found)) {
+      kept->outputs = {};
+    }
+    return found;
+  }
+
   void make_inputs_on_device() const {
     setup_.for_each_buffer([&](const buffer_plan& plan, std::size_t index) {
       if (!plan.made_on_device()) return;
@@ -139,6 +172,7 @@ class resident_buffers {
   fingerprints at_start_;     // after set_up
   fingerprints before_body_;  // after the first reset
   bool used_ = false;
+  bool on_host_ = false;  // the first run's outputs are
 };
 
 }  // namespace tare::detail

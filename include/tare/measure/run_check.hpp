@@ -4,6 +4,7 @@
 // later one is only fingerprinted where it ran, unless its outputs differ.
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstring>
 #include <optional>
@@ -17,7 +18,12 @@ namespace tare::detail {
 
 class run_check {
  public:
-  explicit run_check(const case_setup& setup) : setup_(setup) {}
+  /// `shared` holds what earlier variants of a search have shown, or is null.
+  run_check(const case_setup& setup, known_outputs* shared)
+      : setup_(setup), known_(shared != nullptr ? *shared : own_) {}
+  run_check(const run_check&) = delete;
+  run_check& operator=(const run_check&) = delete;
+  ~run_check() = default;
 
   /// Waits for the work on the stream, and fails it for a write to a guard band. Returns the
   /// fingerprints of its outputs.
@@ -41,28 +47,28 @@ class run_check {
     return found;
   }
 
-  /// Passes the run if that is quickly done where it ran. Otherwise returns whether it should be
-  /// judged: outputs that vary lawfully are given to `verify` only a bounded number of times.
+  /// Passes the run if that is quickly done where it ran, and returns whether it was.
+  bool passes_in_place(const placed_buffers& buffers, const fingerprints& outputs) {
+    return setup_.method.exists() && worst_in_place(buffers, outputs).value_or(HUGE_VAL) <= 1;
+  }
+
+  /// The same, but returns whether the run should be judged: outputs that vary lawfully are given
+  /// to `verify` only a bounded number of times.
   bool needs_judging(const placed_buffers& buffers, const fingerprints& outputs) {
     if (!setup_.method.exists()) return false;
-    if (std::find(passed_.begin(), passed_.end(), outputs) != passed_.end()) {
-      ++checked_runs_;
-      return false;
-    }
-    if (const auto worst = compare_in_place(buffers, outputs)) {
-      if (*worst > 1) return true;  // which says what is wrong
-      note(worst);
-      return false;
-    }
-    return setup_.method.on_device || passed_.size() < judged_anyway ||
-           judging_time_ < judging_budget;
+    // Judging one that is wrong says what is wrong.
+    if (const auto worst = worst_in_place(buffers, outputs)) return *worst > 1;
+    return setup_.method.on_device || judged_ < judged_anyway || judging_time_ < judging_budget;
   }
 
   /// Throws unless the outputs are right. They have been brought to the host if it judges them.
   void judge(const placed_buffers& buffers, const fingerprints& outputs) {
     const stopwatch clock;
-    note(setup_.data.check(setup_, setup_.method.on_device ? buffers.device() : buffers.host()));
-    passed_.push_back(outputs);
+    const auto worst =
+        setup_.data.check(setup_, setup_.method.on_device ? buffers.device() : buffers.host());
+    note(worst);
+    known_.passed.push_back({outputs, worst});
+    ++judged_;
     judging_time_ += clock.elapsed();
   }
 
@@ -109,6 +115,19 @@ class run_check {
     if (worst) worst_ = std::max(*worst, worst_.value_or(0));
   }
 
+  /// The run's worst error, if that can be told where it ran. A run that is right is noted.
+  std::optional<double> worst_in_place(const placed_buffers& buffers, const fingerprints& outputs) {
+    if (known_.passed.empty()) return std::nullopt;
+    for (const auto& earlier : known_.passed) {
+      if (earlier.outputs != outputs) continue;
+      note(earlier.worst_error);
+      return 0;
+    }
+    const auto worst = compare_in_place(buffers, outputs);
+    if (worst && *worst <= 1) note(worst);
+    return worst;
+  }
+
   /// The worst error of the outputs that differ from the first run's. Nothing unless all of those
   /// are reals with a reference, and there is room for its answer beside them.
   std::optional<double> compare_in_place(const placed_buffers& buffers,
@@ -118,7 +137,7 @@ class run_check {
     std::size_t output = 0;
     setup_.for_each_buffer([&](const buffer_plan& plan, std::size_t index) {
       if (!plan.is_output()) return;
-      const bool differs = outputs[output] != passed_.front()[output];
+      const bool differs = outputs[output] != known_.passed.front().outputs[output];
       ++output;
       if (!differs || !worst) return;
       const auto share = compare_buffer(plan, index, buffers.device()[index]);
@@ -134,8 +153,8 @@ class run_check {
     real_comparison given{plan.format,     answer.count,  answer.limit,
                           answer.expected, answer.before, actual};
     if (setup_.method.on_device) return setup_.on.worst_error(given);
-    uploaded_.resize(setup_.plans.size());
-    auto& [expected, before] = uploaded_[index];
+    known_.uploaded.resize(setup_.plans.size());
+    auto& [expected, before] = known_.uploaded[index];
     if (!expected) {
       // Twice what it takes, since a life cycle or a pass may need some.
       if (4 * plan.bytes > setup_.on.free_memory()) return std::nullopt;
@@ -187,14 +206,10 @@ class run_check {
     });
   }
 
-  struct answer_copy {
-    memory expected;
-    memory before;
-  };
-
   const case_setup& setup_;
-  std::vector<fingerprints> passed_;  // the first is the first run's
-  std::vector<answer_copy> uploaded_;
+  known_outputs own_;
+  known_outputs& known_;
+  std::size_t judged_ = 0;
   std::size_t checked_runs_ = 0;
   std::optional<double> worst_;
   double judging_time_ = 0;

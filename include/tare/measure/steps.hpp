@@ -12,6 +12,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <tare/measure/device_executor.hpp>
 #include <tare/support/nvidia_tool.hpp>
@@ -57,6 +58,31 @@ struct case_request {
   }
 };
 
+/// Whether an error says that this card has no room for a launch, or not the code or the features.
+/// Too much dynamic shared memory is an invalid value, to a launch and to `cudaFuncSetAttribute`.
+inline bool refuses_launch(cudaError_t code) {
+  return code == cudaErrorLaunchOutOfResources || code == cudaErrorInvalidConfiguration ||
+         code == cudaErrorInvalidValue || code == cudaErrorCooperativeLaunchTooLarge ||
+         code == cudaErrorInvalidClusterSize || code == cudaErrorNoKernelImageForDevice ||
+         code == cudaErrorMemoryAllocation;
+}
+
+/// The steps up to the end of the first run. Returns the resident case, and that run's wall time.
+/// A search expects some variants to ask too much of the card, and sets them aside.
+inline std::pair<resident_case, double> start_case(executor& on, subject& measured,
+                                                   const case_request& request, bool once,
+                                                   case_result& result) {
+  try {
+    resident_case resident = on.adopt(measured.make_resident(on, result));
+    request.enter("first call", result);
+    const double first_call = on.first_call(resident, once);
+    return {std::move(resident), first_call};
+  } catch (const cuda_error& why) {
+    if (!request.settings.turn || !refuses_launch(why.code())) throw;
+    skip(std::string("it cannot launch on this card: ") + why.what());
+  }
+}
+
 /// The steps of a measurement. With `once`, they end after the first run.
 inline void take_steps(executor& on, subject& measured, const case_request& request, bool once,
                        case_result& result) {
@@ -64,10 +90,7 @@ inline void take_steps(executor& on, subject& measured, const case_request& requ
   const heartbeat beat = [&] {
     if (request.on_progress) request.on_progress(result.step);
   };
-  const resident_case resident = on.adopt(measured.make_resident(on, result));
-
-  request.enter("first call", result);
-  const double first_call = on.first_call(resident, once);
+  const auto [resident, first_call] = start_case(on, measured, request, once, result);
 
   request.enter("check", result);
   measured.check_first_run();

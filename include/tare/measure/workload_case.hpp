@@ -41,19 +41,23 @@ class workload_subject final : public subject {
       if (!plan.counter.empty()) require_exact_counter(plan);
       plan.device_only = memory_.plain_device_side && !work.method.travels(plan);
     }
-    setup_.emplace(case_setup{work, admit(work, result), on, memory_.async});
-    runs_.emplace(*setup_);
+    const std::string key = data_key(work.method, result);
+    kept_ = series_.keep(asked_.turn ? kept_key(key) : "");
+    setup_.emplace(case_setup{work, admit(work, key), on, memory_.async});
+    runs_.emplace(*setup_, kept_ != nullptr ? &kept_->outputs : nullptr);
     uses_.resize(plans_.size());
     // The sanitizer finds more than guard bands do, but only outside an allocation.
     const buffer_layout layout{true, attached_tool() == nvidia_tool::sanitizer ? 0 : guard_bytes};
-    open_placement(layout, result);
-    resident_.emplace(*setup_, *place_, layout, uses_, *runs_);
+    if (kept_ != nullptr) place_ = kept_->place;
+    if (!place_) open_placement(layout, result);
+    if (kept_ != nullptr) kept_->place = place_;
+    resident_.emplace(*setup_, *place_, layout, uses_, *runs_, kept_);
     return resident_->as_case(job_.traits().warm_cache ? cache_state::warm : asked_.cache);
   }
 
   void check_first_run() override {
     const bool changed = resident_->check_first_run();
-    reported_ = job_.values(setup_->data.outcome(*setup_, resident_->host()));
+    reported_ = job_.values(resident_->outcome());
     if (!has_check()) return;
     doubt_ = setup_->on.blind_spot(job_.traits());
     if (doubt_.empty()) doubt_ = setup_->data.blind_spot(*setup_, resident_->host());
@@ -72,6 +76,7 @@ class workload_subject final : public subject {
     if (doubt_.empty() && !late.empty()) {
       doubt_ = "a later run changed " + late + " where the first did not, so runs are not alike";
     }
+    if (kept_ != nullptr) resident_->restore();
     resident_.reset();
     place_.reset();
   }
@@ -85,6 +90,7 @@ class workload_subject final : public subject {
   void conclude(case_result& result) override {
     for (const auto& figure : reported_)
       result.values.push_back({figure.name, scaled(figure, result), unit_of(figure)});
+    if (asked_.turn) result.setup_time.reset();
     if (!doubt_.empty()) add_reason(result, not_verified + (": " + doubt_));
     result.verified = has_check() && doubt_.empty();
     if (!result.verified) return;
@@ -145,9 +151,16 @@ class workload_subject final : public subject {
     return key;
   }
 
+  /// The same for cases that can also share their buffers.
+  [[nodiscard]] std::string kept_key(const std::string& data) const {
+    std::string key = data + "\n" + memory_.name + " ";
+    for (const auto& plan : plans_) key += plan.device_only ? 'd' : 'h';
+    return key;
+  }
+
   /// Skips the case unless it fits in memory, and then makes its inputs if they are not there.
-  dataset& admit(const judged_job& work, const case_result& result) {
-    const std::string key = data_key(work.method, result);
+  dataset& admit(const judged_job& work, const std::string& key) {
+    if (kept_ != nullptr && !kept_->blocks.empty()) return series_.data(key, plans_);
     footprint need = buffer_need(memory_, plans_, has_life_cycle());
     if (!series_.holds(key)) {
       series_.drop_data();
@@ -202,7 +215,8 @@ class workload_subject final : public subject {
   std::vector<buffer_use> uses_;
   std::optional<case_setup> setup_;
   std::optional<run_check> runs_;
-  std::unique_ptr<placement> place_;
+  kept_data* kept_ = nullptr;
+  std::shared_ptr<placement> place_;
   std::optional<resident_buffers> resident_;
   value_list reported_;
   std::string doubt_;  // why the checks that passed do not verify the case

@@ -73,7 +73,9 @@ struct axis {
   std::vector<axis_value> sizes{};     ///< one for each size class, or none
   std::string default_text{};          ///< if not empty, replaces `values`; as for `-a`
   bool tuning = false;
-  std::string zip{};  ///< axes that share this advance together
+  std::string search_text{};  ///< if not empty, the values that a search tries; as for `-a`
+  std::optional<axis_value> member_default{};  ///< what the workload has unless the axis sets it
+  std::string zip{};                           ///< axes that share this advance together
   /// Sets the member in a workload of the entry's type with this number. A type axis has none.
   std::function<void(std::size_t type, void* workload, const axis_value&)> assign{};
 

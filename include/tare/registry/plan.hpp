@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -55,6 +56,14 @@ class plan {
 
   /// The case's number in the grid of its registration.
   [[nodiscard]] std::size_t point(std::size_t index) const { return cases_[index].point; }
+
+  /// Whether each of the case's tuning axes is as a program would have it untuned.
+  [[nodiscard]] bool is_untuned(std::size_t index) const {
+    const std::vector<axis_setting> settings = named(index).axes;
+    return std::ranges::all_of(source(index).axes, [&](const axis& each) {
+      return !each.tuning || detail::is_untuned(each, find_axis(settings, each.name));
+    });
+  }
 
   [[nodiscard]] const memory_choice& memory(std::size_t index) const {
     return blocks_[cases_[index].block].memories[cases_[index].memory];

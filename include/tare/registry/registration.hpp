@@ -107,7 +107,8 @@ class entry_editor {
 }  // namespace detail
 
 /// Adds axes to a workload, or to each workload of a template. `TARE_REGISTER` makes one.
-/// `tuning`, `sizes`, `at_least`, `at_most` and `by_default` apply to the axis added last.
+/// `tuning`, `search`, `sizes`, `at_least`, `at_most` and `by_default` apply to the axis added
+/// last.
 template <workload... Workloads>
 class registration {
  public:
@@ -122,8 +123,7 @@ class registration {
   template <detail::plain_axis Member, object Owner>
     requires(std::derived_from<Workloads, Owner> && ...)
   registration axis(const std::string& name, Member Owner::* member) {
-    const std::tuple_element_t<0, std::tuple<Workloads...>> defaults{};
-    const std::optional<detail::value_of<Member>> value = defaults.*member;
+    const std::optional<detail::value_of<Member>> value = defaults().*member;
     return value ? axis(name, member, {*value}) : axis(name, member, {});
   }
 
@@ -135,6 +135,10 @@ class registration {
     return change([&] {
       detail::axis made = detail::axis_of_type<value>(name);
       for (const auto& each : values) made.values.push_back(detail::checked_value(made, each));
+      const std::optional<value> usual = defaults().*member;
+      for (const axis_value& each : made.values) {
+        if (detail::from_axis_value<value>(each) == usual) made.member_default = each;
+      }
       add(made, member, &detail::from_axis_value<value>);
     });
   }
@@ -154,7 +158,11 @@ class registration {
                     const std::vector<std::pair<std::string, Member>>& named) {
     return change([&] {
       detail::axis made{.name = name, .holds = detail::axis::kind::choice};
-      for (const auto& choice : named) made.add_choice(choice.first);
+      const Member usual = defaults().*member;
+      for (const auto& choice : named) {
+        made.add_choice(choice.first);
+        if (choice.second == usual) made.member_default = choice.first;
+      }
       add(made, member, [named](const axis_value& value) {
         auto choice = named.begin();
         while (choice->first != std::get<std::string>(value)) ++choice;
@@ -172,6 +180,15 @@ class registration {
   registration tuning(std::initializer_list<std::string> names) {
     return change([&] {
       for (const std::string& name : names) edit_.named(name).tuning = true;
+    });
+  }
+
+  /// Makes it a tuning axis of which `tune` tries these values, written as for `-a`. Other commands
+  /// keep to the registered ones.
+  registration search(const std::string& values) {
+    return change([&] {
+      edit_.last().tuning = true;
+      edit_.last().search_text = values;
     });
   }
 
@@ -221,6 +238,8 @@ class registration {
   }
 
  private:
+  static auto defaults() { return std::tuple_element_t<0, std::tuple<Workloads...>>{}; }
+
   template <workload W, std::predicate<const W&> Keep>
   static bool asked_of(const Keep& keep, const void* subject) {
     return keep(*static_cast<const W*>(subject));

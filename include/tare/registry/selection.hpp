@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <concepts>
 #include <functional>
+#include <iterator>
 #include <regex>
 #include <string>
 #include <utility>
@@ -27,6 +28,7 @@ struct selection {
   std::string size{};
   std::vector<std::string> axes{};
   std::string default_size{};  ///< for workloads that have size classes, in place of `medium`
+  bool search = false;         ///< tuning axes take all their values, and not only the default
 };
 
 /// The distinct names of some things, for a message.
@@ -142,9 +144,10 @@ inline void require_axes(const std::vector<std::string>& settings, const std::ve
   }
 }
 
-/// `-a` comes first, then `--size`, then the study, and last the registration.
-inline block select_block(const catalog& known, const entry& source, const study_part& part,
-                          const selection& asked) {
+/// `-a` comes first, then `--size`, then the study, and last the registration. A search whose
+/// values leave out the untuned variant gets a second block for that, unless values were asked for.
+inline std::vector<block> select_blocks(const catalog& known, const entry& source,
+                                        const study_part& part, const selection& asked) {
   if (!source.error.empty())
     throw input_error("in registering " + source.name + ": " + source.error);
   require_axes(part.axes, source.axes, source.name);
@@ -155,8 +158,26 @@ inline block select_block(const catalog& known, const entry& source, const study
     if (chosen.empty()) chosen = values_for(each, part.axes);
     if (chosen.empty()) chosen = value_of_size(each, asked.default_size);
   }
-  return {grid(source, std::move(values)),
-          select_memories(known, source, asked.memory.empty() ? part.memory : asked.memory)};
+  const auto memories =
+      select_memories(known, source, asked.memory.empty() ? part.memory : asked.memory);
+  if (!asked.search) return {{grid(source, std::move(values)), memories}};
+
+  std::vector<std::vector<axis_value>> untuned = values;
+  bool narrowed = false;
+  bool lacks_untuned = false;
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    const axis& each = source.axes[index];
+    if (!each.tuning) continue;
+    narrowed = narrowed || !values[index].empty();
+    const auto is_usual = [&](const axis_value& value) { return is_untuned(each, &value); };
+    std::ranges::copy_if(default_values(each), std::back_inserter(untuned[index]), is_usual);
+    if (!values[index].empty() || (each.search_text.empty() && each.default_text.empty())) continue;
+    values[index] = search_values(each);
+    lacks_untuned = lacks_untuned || std::ranges::none_of(values[index], is_usual);
+  }
+  std::vector<block> blocks{{grid(source, std::move(values)), memories}};
+  if (lacks_untuned && !narrowed) blocks.push_back({grid(source, std::move(untuned)), memories});
+  return blocks;
 }
 
 inline std::regex workload_pattern(const std::string& pattern) {
@@ -188,10 +209,14 @@ inline plan select(const catalog& known, const selection& asked) {
   const study* const chosen = select_study(known, asked);
   std::vector<block> blocks;
   std::vector<entry> offered;
+  std::vector<entry> matched;
   const auto offer = [&](const entry& source, const study_part& part) {
     offered.push_back({.name = source.name});
-    if (std::regex_search(source.name, pattern)) {
-      blocks.push_back(select_block(known, source, part, asked));
+    if (!std::regex_search(source.name, pattern)) return;
+    matched.push_back({.name = source.name});
+    if (!asked.search || !source.error.empty() || std::ranges::any_of(source.axes, &axis::tuning)) {
+      for (block& each : select_blocks(known, source, part, asked))
+        blocks.push_back(std::move(each));
     }
   };
   if (chosen != nullptr) {
@@ -200,6 +225,10 @@ inline plan select(const catalog& known, const selection& asked) {
     }
   } else {
     for (const auto& source : known.entries) offer(source, {});
+  }
+  if (blocks.empty() && !matched.empty()) {
+    throw input_error("there is nothing to tune: no axis of " + names_of(matched) +
+                      " is marked with .tuning() or .search()");
   }
   if (blocks.empty()) {
     throw input_error("no workload matches '" + asked.workloads +

@@ -25,6 +25,13 @@ inline std::optional<axis_value> setting_of(const case_result& result, const std
   return std::nullopt;
 }
 
+inline bool has_settings(const case_result& result, const std::vector<axis_setting>& settings) {
+  return std::ranges::all_of(settings, [&](const axis_setting& each) {
+    const auto value = setting_of(result, each.name);
+    return value && matching_text(*value) == matching_text(each.value);
+  });
+}
+
 /// For each case, the one that has the chosen values and is otherwise the same. A baseline of
 /// another workload need not have the same tuning axes, if there is only one.
 class baselines {
@@ -34,7 +41,7 @@ class baselines {
     std::unordered_map<std::string, case_list> loose;
     const case_list ok = ok_cases(cases);
     for (const case_result* result : ok) {
-      if (!is_baseline(*result)) continue;
+      if (!has_settings(*result, chosen_)) continue;
       exact.try_emplace(key_of(*result, true), result);
       loose[key_of(*result, false)].push_back(result);
     }
@@ -89,13 +96,6 @@ class baselines {
   }
 
  private:
-  [[nodiscard]] bool is_baseline(const case_result& result) const {
-    return std::ranges::all_of(chosen_, [&](const axis_setting& each) {
-      const auto value = setting_of(result, each.name);
-      return value && matching_text(*value) == matching_text(each.value);
-    });
-  }
-
   [[nodiscard]] std::string key_of(const case_result& result, bool with_tuning) const {
     case_result rest{.workload = result.workload, .memory = result.memory, .axes = result.axes};
     for (const axis_setting& each : chosen_) {

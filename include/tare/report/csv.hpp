@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <optional>
@@ -117,6 +118,10 @@ inline std::vector<csv_column> csv_columns(const case_list& cases,
       "items_per_second");
   columns.push_back(text_column(
       "arithmetic", [](result r) { return r.work.flops > 0 ? name_of(r.work.arithmetic) : ""; }));
+  if (std::ranges::none_of(cases, [](const case_result* r) { return r->standing.has_value(); })) {
+    std::erase_if(rest,
+                  [](const figure& each) { return each.key == "rank" || each.key == "over_best"; });
+  }
   place([](const figure&) { return true; });
   make_names_distinct(columns);
   return columns;

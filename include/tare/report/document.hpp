@@ -56,6 +56,7 @@ struct leading_plot {
 struct document {
   std::vector<block> blocks{};
   std::vector<leading_plot> leads{};
+  case_list summarised{};  ///< cases that need no table, although none of its own shows them
 
   /// A paragraph without text, and a table or chart with nothing in it, is left out.
   void add(block_content content, shown when = shown::always) {

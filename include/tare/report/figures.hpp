@@ -188,6 +188,13 @@ inline std::vector<figure> describe_figures() {
   add(group::data, "samples", "samples", "", [](result r) {
     return r.kernel ? reading_of(static_cast<double>(r.kernel->samples.size())) : reading();
   });
+  add(group::data, "rank", "rank", "", [](result r) {
+    const bool ranked = r.standing && r.standing->rank > 0;
+    return ranked ? reading_of(static_cast<double>(r.standing->rank)) : reading();
+  });
+  add(group::data, "over_best", "time over the winner's", "x", [](result r) {
+    return r.standing && r.standing->rank > 0 ? reading(r.standing->ratio) : reading();
+  });
   add(group::data, "sampling_time", "sampling time", "s", of_case<&case_result::sampling_time>);
   add(group::data, "worst_error", "worst error", "", of_case<&case_result::worst_error>);
   // clang-format on

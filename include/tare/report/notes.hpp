@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <tare/report/caveats.hpp>
+#include <tare/report/compare/noise.hpp>
 #include <tare/report/groups.hpp>
 
 namespace tare::report {
@@ -135,27 +136,30 @@ inline std::vector<std::string> break_even_notes(const case_list& point) {
   return notes;
 }
 
-/// The fastest values of the tuning axes, for each setting of the other axes and each policy.
+/// The fastest values of the tuning axes, for each setting of the other axes and each policy, and
+/// how many others cannot be told from them.
 inline std::vector<std::string> tuning_notes(const case_list& workload) {
-  const auto tuning_text = [](const case_result& result) {
-    std::string listed;
-    for (const auto& axis : result.axes) listed += axis.tuning ? " " + to_text(axis) : "";
-    return listed;
-  };
-  const auto median = [](const case_result* result) {
-    return result->kernel ? result->kernel->median : 0;
-  };
-  const case_list timed = cases_where(workload, [](const auto& r) { return r.kernel.has_value(); });
+  constexpr double threshold = 0.005;
+  const auto median = [](const case_result* result) { return result->kernel->median; };
+  const auto time_of = [](const case_result* r) { return *noisy_kernel_time(*r, std::nullopt); };
+  const double reach = stats::reach_for(1);
   std::vector<std::string> notes;
-  for (const auto& [rest, rivals] : group_by(timed, [&](const case_result& result) {
-         return problem_name(result) + policy_suffix(result);
-       })) {
-    const auto [best, worst] = std::ranges::minmax(rivals, {}, median);
-    if (tuning_text(*best) == tuning_text(*worst)) continue;
-    notes.push_back("fastest for " + rest + ":" + tuning_text(*best) + ", " +
-                    text::time(median(best)) + " (the slowest takes " +
-                    ratio_text(median(worst) / median(best)) + " as long" +
-                    (mixes_timers(rivals) ? "; the timers differ)" : ")"));
+  for (const case_group& problem : group_by(timed_cases(workload), search_name)) {
+    const case_result* best = fastest(problem.cases);
+    const case_result* worst = std::ranges::max(problem.cases, {}, median);
+    if (variant_name(*best) == variant_name(*worst)) continue;
+    const case_list tied = cases_where(problem.cases, [&](const case_result& r) {
+      const auto ratio = stats::noisy_ratio(time_of(best), time_of(&r), reach).interval();
+      return &r != best && stats::judge(ratio, threshold) != stats::verdict::slower;
+    });
+    std::string note =
+        "fastest for " + problem.key + ": " + variant_name(*best) + ", " + text::time(median(best));
+    if (!tied.empty()) {
+      note += ", tied with " + (tied.size() == 1 ? variant_name(*tied.front())
+                                                 : std::to_string(tied.size()) + " others");
+    }
+    notes.push_back(note + " (the slowest takes " + ratio_text(median(worst) / median(best)) +
+                    " as long" + (mixes_timers(problem.cases) ? "; the timers differ)" : ")"));
   }
   return notes;
 }

@@ -15,6 +15,7 @@
 #include <tare/report/opening.hpp>
 #include <tare/report/options.hpp>
 #include <tare/report/profile_text.hpp>
+#include <tare/report/search_report.hpp>
 
 namespace tare::report {
 
@@ -58,7 +59,8 @@ inline std::string reservations(const results& run) {
 
 /// The cases that have a cell in one of the tables or charts that every format shows.
 inline std::unordered_set<const case_result*> cases_shown(const document& content) {
-  std::unordered_set<const case_result*> found;
+  std::unordered_set<const case_result*> found(content.summarised.begin(),
+                                               content.summarised.end());
   for (const block& each : content.blocks) {
     if (each.when != shown::always) continue;
     if (const auto* grid = std::get_if<table>(&each.content)) {
@@ -119,13 +121,17 @@ inline void add_cases(document& whole, const results& run, const options& asked)
   const case_list others = cases_where(cases, [&](const case_result& r) { return !is_studied(r); });
 
   const std::vector<figure> speed_ups = speed_ups_of(run, asked);
-  for (table& each : extra_tables(shown_cases, speed_ups)) whole.add(std::move(each));
+  // A ranking has the gain over the baseline already.
+  for (table& each :
+       extra_tables(shown_cases, is_search(run) ? std::vector<figure>() : speed_ups)) {
+    whole.add(std::move(each));
+  }
   table said{.title = "Remarks", .notes = remarks(shown_cases, false)};
   for (auto& note : break_even_notes_of(ok_cases(shown_cases)))
     said.notes.push_back(std::move(note));
   whole.add(std::move(said));
   for (table& each : case_tables(others, speed_ups, asked.verbose)) whole.add(std::move(each));
-  if (!asked.verbose) return;
+  if (!asked.verbose || is_search(run)) return;
   for (table& each : case_tables(shown_cases, speed_ups, true)) {
     whole.add(std::move(each), shown::in_detail);
   }
@@ -135,10 +141,11 @@ inline void add_cases(document& whole, const results& run, const options& asked)
 
 /// All but the call trees and the tally, which each format places in its own way.
 inline document overview(const results& run, const options& asked) {
-  document own = detail::study_document(run, asked.study);
-  document whole{.leads = std::move(own.leads)};
+  const bool searched = is_search(run);
+  document own = searched ? search_report(run, asked) : detail::study_document(run, asked.study);
+  document whole{.leads = std::move(own.leads), .summarised = std::move(own.summarised)};
   add_opening(whole, run);
-  whole.add(paragraph{detail::baseline_note(run, asked), paragraph_role::note});
+  if (!searched) whole.add(paragraph{detail::baseline_note(run, asked), paragraph_role::note});
   std::string reservations = detail::reservations(run);
   for (block& each : own.blocks) {
     auto* words = std::get_if<paragraph>(&each.content);

@@ -100,6 +100,14 @@ inline std::optional<double> find_figure(const std::vector<named_figure>& figure
   return std::nullopt;
 }
 
+/// Where a search has placed a case among the variants of its problem.
+struct standing {
+  std::size_t rank = 0;     ///< from 1; 0 for a case that could not win
+  stats::estimate ratio;    ///< its time over the winner's
+  bool tied = false;        ///< it is the winner, or is not shown to be slower
+  bool is_default = false;  ///< its tuning axes have the values that they have unless set
+};
+
 /// A call tree and a launch log; defined in result/profile.hpp.
 struct profile;
 
@@ -131,6 +139,7 @@ struct case_result {
   std::vector<named_figure> counters;  ///< over one run of the body
   std::vector<kernel_counter> kernel_counters;
   std::shared_ptr<const tare::profile> profile;
+  std::optional<tare::standing> standing;  ///< once a search has decided its problem
 
   std::string host;
   bool on_host = false;                     ///< its policy is `host`, or derives from it
@@ -178,6 +187,18 @@ inline std::string problem_name(const case_result& result) {
 /// ` [pinned]`, or nothing for a lambda.
 inline std::string policy_suffix(const case_result& result) {
   return result.memory.empty() ? "" : " [" + result.memory + "]";
+}
+
+/// The problem and the policy. A search finds one winner among the cases that share it.
+inline std::string search_name(const case_result& result) {
+  return problem_name(result) + policy_suffix(result);
+}
+
+/// The values of the tuning axes: `block=256 unroll=4`.
+inline std::string variant_name(const case_result& result) {
+  std::string name;
+  for (const auto& axis : result.axes) name += axis.tuning ? " " + to_text(axis) : "";
+  return name.empty() ? "the default" : name.substr(1);
 }
 
 /// `saxpy n=2^20 [pinned]`

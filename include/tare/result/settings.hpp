@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <functional>
 #include <optional>
@@ -14,6 +15,16 @@ struct resident_case;
 /// More runs of a case, apart from its timed samples, that add to its result: counters, a call
 /// tree.
 using pass = std::function<void(const resident_case&, case_result&)>;
+
+/// One short visit of a search to a variant, which takes the place of the stopping rule. Its data
+/// stays on the device for the next.
+struct turn {
+  std::size_t least_samples = 1;
+  double duration = 0;  ///< more samples are taken as far as they fit in this time
+  /// A variant that is seen twice to take longer than this gets one sample.
+  double hopeless = HUGE_VAL;
+  bool last = false;  ///< only then are passes made and a sustained time taken
+};
 
 /// What shapes a measurement.
 struct settings {
@@ -32,6 +43,7 @@ struct settings {
   /// longer than `patience` seconds.
   std::size_t least_samples = 0;
   double patience = 15;
+  std::optional<tare::turn> turn{};  ///< set by a search
 };
 
 }  // namespace tare

@@ -69,7 +69,7 @@ inline body_facts first_call(const resident_case& subject) {
   subject.run();
   const double queueing = clock.elapsed();
   if (const cudaError_t code = cudaGetLastError(); code != cudaSuccess) {
-    fail(std::string("the body's launch failed: ") + cudaGetErrorString(code));
+    throw cuda_error(code, std::string("the body's launch failed: ") + cudaGetErrorString(code));
   }
   subject.wait();
   body_facts facts{.first_call = clock.elapsed(),

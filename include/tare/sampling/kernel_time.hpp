@@ -67,9 +67,11 @@ class burst_sampling {
         clock_(choice.make()),
         source_(subject, facts.gate_limit, longest_pause(facts)) {}
 
-  kernel_time measure(const stats::stopping_goal& goal, const heartbeat& beat) {
-    kernel_time time = sample_until_sure([this](std::size_t count) { return take(count); }, goal,
-                                         facts_.sample_cost, beat);
+  kernel_time measure(const stats::stopping_goal& goal, const std::optional<turn>& brief,
+                      const heartbeat& beat) {
+    kernel_time time = brief ? take_turn(*brief, goal.resolution, beat)
+                             : sample_until_sure([this](std::size_t count) { return take(count); },
+                                                 goal, facts_.sample_cost, beat);
     time.cache = subject_.cache;
     time.gated = source_.gated();
     time.launches = launches_ ? launches_ : facts_.launches;
@@ -98,6 +100,24 @@ class burst_sampling {
 
  private:
   static constexpr double shortest_recovery = 5e-3;
+
+  kernel_time take_turn(const turn& asked, double resolution, const heartbeat& beat) {
+    const double fitting = std::min(asked.duration / facts_.sample_cost, double{largest_batch});
+    const std::size_t wanted = std::max(asked.least_samples, static_cast<std::size_t>(fitting));
+    const bool seemed_hopeless = facts_.busy.value_or(0) > asked.hopeless;
+    kernel_time time;
+    std::vector<double>& samples = time.samples;
+    while (samples.size() < wanted) {
+      const bool may_end = seemed_hopeless && samples.empty();
+      for (const double each : take(may_end ? 1 : wanted - samples.size())) samples.push_back(each);
+      beat();
+      if (may_end && !samples.empty() && samples.front() > asked.hopeless) break;
+    }
+    static_cast<stats::estimate&>(time) = stats::estimate_median(samples, resolution);
+    time.stop = stats::stop_reason::search;
+    time.resolution = resolution;
+    return time;
+  }
 
   std::vector<double> take(std::size_t wanted) {
     const gpu& device = *subject_.device;
@@ -167,7 +187,7 @@ inline void time_on_device(const resident_case& subject, const body_facts& facts
   {  // The timer goes before the sustained load: CUPTI would lengthen each launch of it.
     const stopwatch clock;
     burst_sampling burst(subject, facts, choice);
-    result.kernel = burst.measure(goal_of(asked, known.resolution), beat);
+    result.kernel = burst.measure(goal_of(asked, known.resolution), asked.turn, beat);
     result.kernel->floor = known.floor;
     result.sampling_time = clock.elapsed();
     duration = sustained_duration(asked, burst.reaches_power_limit());

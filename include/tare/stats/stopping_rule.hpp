@@ -19,6 +19,7 @@ enum class stop_reason : std::uint8_t {
   budget,        ///< time ran out first
   not_steady,    ///< time ran out while the series was still drifting
   two_clusters,  ///< the times fall in two clusters, and more would not make one median of them
+  search,        ///< a search had as many samples as it needed to rank the case
 };
 
 inline const char* name_of(stop_reason reason) {
@@ -28,6 +29,7 @@ inline const char* name_of(stop_reason reason) {
     case stop_reason::budget: return "budget";
     case stop_reason::not_steady: return "not steady";
     case stop_reason::two_clusters: return "two clusters";
+    case stop_reason::search: return "search";
   }
   return "";
 }

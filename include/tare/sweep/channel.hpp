@@ -15,9 +15,22 @@
 #include <tuple>
 
 #include <tare/io/schema.hpp>
+#include <tare/sweep/case_source.hpp>
 #include <tare/sweep/context.hpp>
 
 namespace tare::io {
+
+/// A time that no variant can exceed is null, and reads back as NaN, which none exceeds either.
+template <>
+inline constexpr auto fields<turn> =
+    std::tuple{field{"least_samples", &turn::least_samples}, field{"duration", &turn::duration},
+               field{"hopeless", &turn::hopeless}, field{"last", &turn::last}};
+
+template <>
+inline constexpr auto fields<tare::detail::case_order> =
+    std::tuple{field{"index", &tare::detail::case_order::index},
+               field{"timer", &tare::detail::case_order::timer},
+               field{"turn", &tare::detail::case_order::turn}};
 
 template <>
 inline constexpr auto fields<tare::detail::site> = std::tuple{

@@ -14,8 +14,8 @@
 
 #include <tare/support/process.hpp>
 #include <tare/sweep/case_runner.hpp>
+#include <tare/sweep/case_source.hpp>
 #include <tare/sweep/libraries.hpp>
-#include <tare/sweep/queue.hpp>
 
 namespace tare::detail {
 
@@ -61,23 +61,19 @@ class exit_trap {
   pid_t process_ = getpid();  ///< a case's own child may exit as it likes
 };
 
-/// Throws if a case leaves the GPU unusable for those after it.
-inline void run_in_process(case_queue& queue, const std::string& timer, const settings& asked,
-                           library_watch& libraries, const sweep_events& events) {
+/// Runs a source's cases with what they print kept from standard output, as a worker does.
+inline void run_in_process(case_source& source, const settings& asked, library_watch& libraries,
+                           const sweep_events& events) {
   const diverted_output diverted;
-  case_runner runner(queue.cases(), asked);
   std::string running;
   const exit_trap trap([&] { events.trouble(running + ": it called exit, which ends the run"); });
-  while (queue.size() > 0) {
-    for (const std::size_t index : queue.take()) {
-      if (runner.spent()) fail("after that failure only a new process can use the GPU");
-      events.started(index);
-      running = case_name(queue.cases().named(index));
-      case_result result = runner.run(index, timer, [](std::string_view) {});
-      events.loaded(libraries.take_new());
-      events.finished(index, std::move(result));
-    }
-  }
+  run_here(
+      source, asked,
+      [&](std::size_t index) {
+        events.started(index);
+        running = case_name(source.cases().named(index));
+      },
+      [&] { events.loaded(libraries.take_new()); });
 }
 
 }  // namespace tare::detail

@@ -1,7 +1,8 @@
 #pragma once
 
 // The journal of a sweep holds one JSON object a line: a context wherever a run starts or resumes
-// or has loaded another library, and a case whenever one finishes.
+// or has loaded another library, and a case whenever one finishes. A later line of a case replaces
+// the earlier.
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -9,12 +10,15 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstddef>
 #include <exception>
 #include <fstream>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include <tare/io/destination.hpp>
 #include <tare/io/schema.hpp>
@@ -30,6 +34,7 @@ inline std::optional<results> read_journal(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) throw io::file_error("read", path);
   std::optional<results> run;
+  std::unordered_map<std::size_t, std::size_t> places;
   try {
     for (std::string line; std::getline(file, line);) {
       const std::string_view opening = journal_opening.substr(0, line.size());
@@ -37,7 +42,13 @@ inline std::optional<results> read_journal(const std::string& path) {
       const io::json entry = io::json::parse(line, nullptr, false);
       if (entry.is_discarded()) continue;
       if (!line.starts_with(journal_opening)) {
-        run.value().cases.push_back(io::read_case(entry));
+        case_result result = io::read_case(entry);
+        std::vector<case_result>& cases = run.value().cases;
+        const std::size_t place =
+            result.index ? places.try_emplace(*result.index, cases.size()).first->second
+                         : cases.size();
+        if (place == cases.size()) cases.emplace_back();
+        cases[place] = std::move(result);
         continue;
       }
       const auto context = io::read<run_context>(entry.at("context"));

@@ -5,19 +5,20 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include <tare/io/results_file.hpp>
+#include <tare/sweep/case_source.hpp>
 #include <tare/sweep/identity.hpp>
 #include <tare/sweep/journal.hpp>
 #include <tare/sweep/libraries.hpp>
-#include <tare/sweep/queue.hpp>
 
 namespace tare::detail {
 
 /// The finished cases of a sweep: those of earlier runs, and each new one as it comes.
-class ledger {
+class ledger final : public result_store {
  public:
   /// The journal goes beside `output`; without one there is none. When resuming, a `results_file`
   /// stands in for the journal that was removed when it was written.
@@ -40,8 +41,8 @@ class ledger {
     }
   }
 
-  /// Takes over the earlier cases, and strikes them from the queue.
-  void open(run_context context, case_queue& queue) {
+  /// Takes over the earlier results of the cases in `wanted`, whose numbers ascend.
+  void open(run_context context, const std::vector<std::size_t>& wanted) {
     run_.context = context;
     if (earlier_) {
       add_libraries(context.sweep.libraries, opened_builds_now(earlier_->context.sweep.libraries));
@@ -51,10 +52,17 @@ class ledger {
       }
       run_.context = earlier_->context;
       for (auto& result : earlier_->cases) {
-        if (result.index && queue.strike(*result.index)) run_.cases.push_back(std::move(result));
+        if (result.index && std::ranges::binary_search(wanted, *result.index))
+          hold(std::move(result));
       }
     }
-    if (!journal_ || queue.size() == 0) return;
+    opened_with_ = std::move(context);
+  }
+
+  /// Readies the journal, once it is known that there is something left to measure.
+  void start() {
+    if (!journal_) return;
+    const run_context& context = opened_with_;
     add_devices(run_.context, context.devices);
     add_libraries(run_.context.sweep.libraries, context.sweep.libraries);
     if (earlier_ && source_ == journal_->path()) {
@@ -75,18 +83,15 @@ class ledger {
       journal_->resume(run_.context);
   }
 
-  void add(std::size_t index, case_result result) {
+  void keep(std::size_t index, case_result result) override {
     result.index = index;
-    run_.cases.push_back(std::move(result));
-    if (journal_) journal_->append(run_.cases.back());
+    const case_result& held = hold(std::move(result));
+    if (journal_) journal_->append(held);
   }
 
-  /// Puts a second measurement of a case in place of the first; call `in_order` first. The journal
-  /// keeps the first, so a resumed run finds the same cause to measure it again.
-  void replace(std::size_t index, case_result result) {
-    result.index = index;
-    *std::ranges::lower_bound(run_.cases, result.index, {}, &case_result::index) =
-        std::move(result);
+  [[nodiscard]] const case_result* find(std::size_t index) const override {
+    const auto place = places_.find(index);
+    return place != places_.end() ? &run_.cases[place->second] : nullptr;
   }
 
   [[nodiscard]] std::size_t size() const { return run_.cases.size(); }
@@ -99,6 +104,7 @@ class ledger {
   /// In the order of the selection, whichever worker finished first.
   const results& in_order() {
     std::ranges::sort(run_.cases, {}, &case_result::index);
+    for (std::size_t at = 0; at < run_.cases.size(); ++at) places_[*run_.cases[at].index] = at;
     return run_;
   }
 
@@ -108,10 +114,18 @@ class ledger {
   }
 
  private:
+  const case_result& hold(case_result result) {
+    const auto [place, added] = places_.try_emplace(*result.index, run_.cases.size());
+    if (added) run_.cases.emplace_back();
+    return run_.cases[place->second] = std::move(result);
+  }
+
   std::optional<journal> journal_;
   std::optional<results> earlier_;
   std::string source_;
   results run_;
+  run_context opened_with_;
+  std::unordered_map<std::size_t, std::size_t> places_;  ///< in `run_`, by a case's index
 };
 
 }  // namespace tare::detail

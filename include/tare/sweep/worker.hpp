@@ -50,9 +50,8 @@ class worker {
       if (!order) continue;
       std::string step;
       stopwatch since_beat;
-      const auto parts = text::split(*order, '\t');
       const case_result result =
-          runner.run(std::stoull(parts.at(0)), parts.at(1), [&](std::string_view now) {
+          runner.run(io::read<case_order>(io::json::parse(*order)), [&](std::string_view now) {
             if (now == step && since_beat.elapsed() < beat_interval) return;
             if (now != step) report_libraries();  // the case may not live to give a result
             parent_.send(message::step, step = now);

@@ -49,8 +49,8 @@ class worker_handle {
     return signal_ == SIGINT || signal_ == SIGTERM || signal_ == SIGHUP || signal_ == SIGKILL;
   }
 
-  void order(std::size_t index, const std::string& timer) {
-    link_.send(std::to_string(index) + '\t' + timer);
+  void order(const case_order& next) {
+    link_.send(io::dump(io::write(next)));
     expect();
   }
 

@@ -12,13 +12,13 @@
 #include <vector>
 
 #include <tare/report/caveats.hpp>
+#include <tare/sweep/case_source.hpp>
 #include <tare/sweep/interruption.hpp>
-#include <tare/sweep/queue.hpp>
 #include <tare/sweep/worker_handle.hpp>
 
 namespace tare::detail {
 
-/// One worker for each GPU, fed from one queue. This process itself makes no CUDA call.
+/// One worker for each GPU, fed from one source. This process itself makes no CUDA call.
 class worker_pool {
  public:
   /// Starts the workers, and does not wait for them.
@@ -39,9 +39,9 @@ class worker_pool {
   }
 
   /// Throws if it is interrupted, or if no worker can be started for the cases that are left.
-  void run(case_queue& queue, const std::string& timer, const sweep_events& events) {
+  void run(case_source& source, const sweep_events& events) {
     const interruption watching{};
-    const task work{queue, timer, events};
+    const task work{source, events};
     while (interruption::caught() == 0) {
       for (seat& each : seats_) feed(each, work);
       if (std::ranges::all_of(seats_, [](const seat& each) { return each.cases.empty(); })) break;
@@ -49,7 +49,7 @@ class worker_pool {
       for (seat& each : seats_) collect(each, work);
     }
     if (interruption::caught() != 0) fail("interrupted");
-    if (queue.size() > 0) fail("no worker is left");
+    if (!source.done()) fail("no worker is left");
   }
 
   void dismiss() {
@@ -65,13 +65,12 @@ class worker_pool {
     std::optional<int> device;
     std::unique_ptr<worker_handle> staff;
     std::string uuid{};
-    std::deque<std::size_t> cases{};  ///< of one comparison; the first is the one that runs
+    std::deque<case_order> cases{};  ///< the first is the one that runs
     bool closed = false;
   };
 
   struct task {
-    case_queue& queue;
-    const std::string& timer;
+    case_source& source;
     const sweep_events& events;
   };
 
@@ -81,6 +80,10 @@ class worker_pool {
 
   [[nodiscard]] std::unique_ptr<worker_handle> hire(std::optional<int> device) const {
     return std::make_unique<worker_handle>(command_, device, timeout_);
+  }
+
+  [[nodiscard]] runner_id id_of(const seat& place) const {
+    return {static_cast<std::size_t>(&place - seats_.data()), place.device};
   }
 
   void add_seat(std::optional<int> device) { seats_.push_back({device, hire(device)}); }
@@ -114,12 +117,12 @@ class worker_pool {
   }
 
   void feed(seat& place, const task& work) const {
-    if (place.cases.empty() && !place.closed) place.cases = work.queue.take(place.device);
+    if (place.cases.empty() && !place.closed) place.cases = work.source.take(id_of(place));
     if (place.cases.empty()) return;
     if (!place.staff) place.staff = hire(place.device);
     if (place.staff->busy()) return;
-    work.events.started(place.cases.front());
-    place.staff->order(place.cases.front(), work.timer);
+    work.events.started(place.cases.front().index);
+    place.staff->order(place.cases.front());
   }
 
   void collect(seat& place, const task& work) const {
@@ -140,43 +143,43 @@ class worker_pool {
     }
     work.events.loaded(staff.take_libraries());
     if (!place.cases.empty() && (result || lost)) {
-      const std::size_t index = place.cases.front();
+      const case_order order = place.cases.front();
       place.cases.pop_front();
-      if (!result) result = lost_case(index, place, work);
+      if (!result) result = lost_case(order, place, work);
       if (lost) work.events.trouble(case_name(*result) + ": " + report::status_text(*result));
       // A worker that is given a device makes its context before it greets. So a GPU that stays
       // broken closes the seat, and does not fail every case that is left.
-      if (lost && on_gpu(index, place, work)) {
+      if (lost && on_gpu(order.index, place, work)) {
         place.device = staff.greeting()->context.devices.front().index;
       }
-      work.events.finished(index, std::move(*result));
+      work.source.tell(id_of(place), order, std::move(*result));
     }
     if (lost) place.staff.reset();
   }
 
   /// A new worker did not get the GPU of the old one. Its cases are left to the others.
-  static void close(seat& place, const task& work) {
+  void close(seat& place, const task& work) const {
     const auto& here = place.staff->greeting();
     const std::string cause = here ? here->absence : place.staff->fault();
     work.events.trouble("cannot start a new worker" +
                         (place.uuid.empty() ? "" : " on " + place.uuid) + ": " +
                         (cause.empty() ? "the GPUs have changed" : cause));
-    for (const std::size_t index : place.cases) work.queue.put_back(index);
+    work.source.give_back(id_of(place), place.cases);
     place = {.closed = true};
   }
 
   static bool on_gpu(std::size_t index, const seat& place, const task& work) {
-    return !place.uuid.empty() && !work.queue.cases().memory(index).on_host;
+    return !place.uuid.empty() && !work.source.cases().memory(index).on_host;
   }
 
-  static case_result lost_case(std::size_t index, const seat& place, const task& work) {
-    case_result result = work.queue.cases().named(index);
+  static case_result lost_case(const case_order& order, const seat& place, const task& work) {
+    case_result result = work.source.cases().named(order.index);
     result.status = status::failed;
     result.reason = place.staff->fault();
     result.step = place.staff->step();
-    result.timer = work.timer;
+    result.timer = order.timer;
     result.host = host_name();
-    if (on_gpu(index, place, work)) result.device = place.uuid;
+    if (on_gpu(order.index, place, work)) result.device = place.uuid;
     return result;
   }
 

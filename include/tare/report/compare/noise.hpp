@@ -46,6 +46,8 @@ inline constexpr run_noise host_noise{.share = 0.12};
 /// For each phase, in order. The driver and the host's page faults make nearly all of it, so a life
 /// cycle that is mostly kernel is far steadier than one that is mostly allocation.
 inline constexpr std::array phase_noise{0.13, 0.12, 0.07, 0.005, 0.05, 0.14};
+/// What one sample of a kernel varies by, as a share, if there are too few to tell.
+inline constexpr double lone_sample_noise = 0.01;
 /// What a life cycle of about 100 µs varies by.
 inline constexpr double cycle_noise_seconds = 30e-6;
 
@@ -66,7 +68,9 @@ inline double sampling_error(const kernel_time& time) {
   const double by_interval =
       time.low && time.high ? (*time.high - *time.low) / time.median / interval_deviations : 0;
   const bool sound = time.low && time.high && time.stop != stats::stop_reason::not_steady;
-  return sound ? by_interval : std::max(by_interval, spread(time.samples));
+  // A search leaves a slow variant with a sample or three.
+  const double least = !sound && time.stop == stats::stop_reason::search ? lone_sample_noise : 0;
+  return sound ? by_interval : std::max({by_interval, spread(time.samples), least});
 }
 
 /// So few life cycles give no interval either. The first pays for cold paths, which the median
