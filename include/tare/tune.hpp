@@ -62,11 +62,11 @@ inline results tune(const search& asked) {
                                        .memory = asked.memory,
                                        .axes = asked.axes,
                                        .search = true});
-  if (const auto found = detail::count_gpus(); found.count == 0) {
+  if (const auto found = count_gpus(); found.count == 0) {
     throw input_error("tune needs a GPU: " + found.absence);
   }
   results run{detail::current_context()};
-  run.context.devices = {detail::describe_device(detail::current_device())};
+  run.context.devices = {describe_device(current_device())};
   run.context.timer = asked.timer;
   run.context.settings = asked.settings;
   run.context.settings.passes.clear();

@@ -5,6 +5,7 @@
 #include <random>
 #include <vector>
 
+#include <tare/stats/race.hpp>
 #include <tare/stats/stopping_rule.hpp>
 
 namespace tare::stats {
@@ -161,3 +162,33 @@ TEST_CASE("times that fall by 1% every 10 ms are reported at their level, or as 
 }
 
 }  // namespace tare::stats
+
+TEST_CASE(
+    "a race among hundreds finds one within 1% of the best, through noise, strays and drift") {
+  constexpr std::size_t variants = 300;
+  int near_best = 0;
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    std::mt19937 random(seed);
+    const auto uniform = [&] { return static_cast<double>(random() % 10000) / 10000; };
+    std::vector<double> truth;
+    for (std::size_t at = 0; at < variants; ++at) truth.push_back(1 + 0.3 * uniform());
+    double drift = 1;
+    const auto sample = [&](std::size_t at) {
+      return truth[at] * drift * (1 + 0.02 * uniform()) * (random() % 50 == 0 ? 1.5 : 1);
+    };
+    std::vector<std::optional<tare::stats::first_look>> looks;
+    for (std::size_t at = 0; at < variants; ++at) {
+      const auto three = tare::stats::in_order(std::vector{sample(at), sample(at), sample(at)});
+      looks.emplace_back(tare::stats::first_look{three[0], three[1]});
+    }
+    tare::stats::race race(looks, {.precision = 0.005, .budget = 1});
+    std::size_t turns = 0;
+    for (; race.next(); ++turns) {
+      drift += 1e-4;
+      race.add(sample(*race.next()), 0);
+    }
+    CHECK(turns < variants);
+    near_best += truth[race.field().front()] < 1.01 * std::ranges::min(truth) ? 1 : 0;
+  }
+  CHECK(near_best >= 97);
+}
