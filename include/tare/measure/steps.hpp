@@ -79,7 +79,10 @@ inline std::pair<resident_case, double> start_case(executor& on, subject& measur
     return {std::move(resident), first_call};
   } catch (const cuda_error& why) {
     if (!request.settings.turn || !refuses_launch(why.code())) throw;
-    skip(std::string("it cannot launch on this card: ") + why.what());
+    skip(std::string("it cannot launch on this card: ") + why.what() +
+         (why.code() == cudaErrorInvalidValue
+              ? "; a block may have too many threads or too much shared memory"
+              : ""));
   }
 }
 

@@ -126,7 +126,10 @@ inline void add_cases(document& whole, const results& run, const options& asked)
        extra_tables(shown_cases, is_search(run) ? std::vector<figure>() : speed_ups)) {
     whole.add(std::move(each));
   }
-  table said{.title = "Remarks", .notes = remarks(shown_cases, false)};
+  // A ranking counts the variants that were set aside.
+  const case_list remarked = cases_where(
+      shown_cases, [](const case_result& r) { return !r.standing || r.status != status::skipped; });
+  table said{.title = "Remarks", .notes = remarks(remarked, false)};
   for (auto& note : break_even_notes_of(ok_cases(shown_cases)))
     said.notes.push_back(std::move(note));
   whole.add(std::move(said));

@@ -86,11 +86,23 @@ inline case_list ranking_rows(const searched_problem& problem, bool verbose) {
   return rows;
 }
 
-/// `1.013 ±0.004`
+/// `1.013 (1.009 to 1.017)`
 inline std::string over_best_text(const case_result& result) {
   const stats::estimate& ratio = result.standing->ratio;
-  const auto width = stats::half_width(ratio);
-  return ratio_digits(ratio.median) + (width ? " ±" + text::fixed(std::max(*width, 0.001), 3) : "");
+  return ratio.low ? ratio_digits(ratio.median) + " (" + range_text(ratio) + ")" : "";
+}
+
+/// A line for each reason for which variants were set aside.
+inline std::vector<std::string> set_aside_notes(const case_list& variants) {
+  const case_list skipped =
+      cases_where(variants, [](const case_result& r) { return r.status == status::skipped; });
+  std::vector<std::string> notes;
+  for (const auto& [reason, sharing] : group_by(skipped, &case_result::reason)) {
+    const std::string more =
+        sharing.size() > 1 ? " and " + std::to_string(sharing.size() - 1) + " more" : "";
+    notes.push_back("Set aside, " + variant_name(*sharing.front()) + more + ": " + reason);
+  }
+  return notes;
 }
 
 inline table ranking_table(const searched_problem& problem, bool verbose) {
@@ -121,6 +133,7 @@ inline table ranking_table(const searched_problem& problem, bool verbose) {
     grid.notes.push_back("--verbose lists " + std::to_string(more) + " more; the slowest takes " +
                          ratio_text(problem.ranked.back()->standing->ratio.median) + " as long.");
   }
+  for (auto& note : set_aside_notes(problem.all.cases)) grid.notes.push_back(std::move(note));
   return grid;
 }
 

@@ -104,7 +104,7 @@ inline std::optional<double> find_figure(const std::vector<named_figure>& figure
 struct standing {
   std::size_t rank = 0;     ///< from 1; 0 for a case that could not win
   stats::estimate ratio;    ///< its time over the winner's
-  bool tied = false;        ///< it is the winner, or is not shown to be slower
+  bool tied = false;        ///< it is the winner, or a near rival that is not shown to be slower
   bool is_default = false;  ///< its tuning axes have the values that they have unless set
 };
 

@@ -199,6 +199,13 @@ class problem_search {
     return stats::noisy_ratio(time(winner), time(variant), reach_).interval();
   }
 
+  /// One that left the race early has a wide interval, which alone does not make it a rival.
+  [[nodiscard]] bool is_tied(std::size_t variant, const stats::estimate& ratio) const {
+    const double threshold = asked_.settings.precision;
+    return stats::judge(ratio, threshold) != stats::verdict::slower &&
+           (std::ranges::count(race_->field(), variant) > 0 || ratio.median <= 1 + 2 * threshold);
+  }
+
   void decide() {
     std::vector<standing> places(results_.size());
     std::vector<std::size_t> ranked;
@@ -207,12 +214,12 @@ class problem_search {
       if (!can_win(*results_[at])) continue;
       const std::size_t winner = race_->field().front();
       places[at].ratio = ratio_to(winner, at);
-      places[at].tied =
-          stats::judge(places[at].ratio, asked_.settings.precision) != stats::verdict::slower;
+      places[at].tied = is_tied(at, places[at].ratio);
       ranked.push_back(at);
     }
     std::ranges::stable_sort(ranked, {}, [&](std::size_t at) {
-      return at == race_->field().front() ? 0 : places[at].ratio.median;
+      return std::pair(!places[at].tied,
+                       at == race_->field().front() ? 0 : places[at].ratio.median);
     });
     for (std::size_t place = 0; place < ranked.size(); ++place)
       places[ranked[place]].rank = place + 1;
