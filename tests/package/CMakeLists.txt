@@ -9,6 +9,7 @@ endforeach()
 
 list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_include)
 foreach(check hpp_compile_alone cuh_compile_alone includes_run_one_way
+              only_workloads_know_the_shipped_workloads_and_studies
               a_missed_concept_names_the_member)
   tare_command_test(headers_${check} COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/headers.py"
     "${PROJECT_SOURCE_DIR}" "${CMAKE_CXX_COMPILER}" "${CMAKE_CUDA_COMPILER}" "${toolkit_include}"

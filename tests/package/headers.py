@@ -1,8 +1,9 @@
-"""Each header compiles alone, includes run one way, and a missed concept is told briefly.
+"""Headers compile alone, includes run one way, and a missed concept is told briefly.
 
 Usage: headers.py SOURCE_DIR CXX NVCC TOOLKIT_INCLUDE_DIR [TEST...]
 """
 
+import os
 import pathlib
 import re
 import subprocess
@@ -26,9 +27,19 @@ def includes(header):
     return [pathlib.Path(name) for name in re.findall(r"^#include <(tare/.+)>", text, re.M)]
 
 
+INCLUDED = {each for header in HEADERS for each in includes(header)}
+
+
+def is_public(header):
+    """Whether it stands at the top of tare/, or is a workload that no other header includes."""
+    return len(header.parts) == 2 or (header.parts[1] == "workloads" and header not in INCLUDED)
+
+
 def to_compile(suffix):
-    """A header that another includes before any of tare's is compiled alone as a part of that one."""
-    headers = [each for each in HEADERS if each.suffix == suffix and SUITES not in each.parents]
+    """The public headers, or with TARE_EVERY_HEADER set, all of them, which takes some minutes. One
+    that another includes before any of tare's is compiled alone as a part of that one."""
+    headers = [each for each in HEADERS if each.suffix == suffix and SUITES not in each.parents
+               and (is_public(each) or os.environ.get("TARE_EVERY_HEADER"))]
     leading = {next((each for each in includes(header) if each.name != "requirements.hpp"), None)
                for header in headers}
     return [each for each in headers if each not in leading]
