@@ -82,17 +82,21 @@ inline void add_histogram(json_text& drawn, const kernel_time& time) {
   drawn.add_text("histogram", bins.text());
 }
 
-inline void add_figures(json_text& drawn, const case_result& result,
-                        const std::vector<report::figure>& figures) {
-  std::vector<std::string> members;
-  for (const report::figure& each : figures) {
+/// Each figure, with its key as JSON.
+using keyed_figures = std::vector<std::pair<report::figure, std::string>>;
+
+inline void add_figures(json_text& drawn, const case_result& result, const keyed_figures& figures) {
+  std::string members;
+  for (const auto& [each, quoted_key] : figures) {
     const report::reading found = each.read(result);
     if (!found) continue;
-    std::vector<std::optional<double>> numbers{found->median};
-    if (found->low) numbers.insert(numbers.end(), {found->low, found->high});
-    members.push_back(dump(each.key) + ":" + dump(write(numbers)));
+    members.append(members.empty() ? "" : ",").append(quoted_key).append(":[");
+    members.append(drawn_number(found->median));
+    if (found->low)
+      members.append("," + drawn_number(found->low) + "," + drawn_number(found->high));
+    members += ']';
   }
-  drawn.add_text("figures", "{" + text::join(members, ",") + "}");
+  drawn.add_text("figures", "{" + members + "}");
   drawn.add("work", std::vector{result.work.bytes, result.work.flops, result.work.items});
   if (!result.kernel) return;
   add_histogram(drawn, *result.kernel);
@@ -121,6 +125,8 @@ inline void add_life_cycle(json_text& drawn, const case_result& result,
 /// A case has no samples here, which would make the page ten times as large.
 inline std::vector<std::string> drawn_cases(const results& run,
                                             const std::vector<report::figure>& figures) {
+  keyed_figures keyed;
+  for (const report::figure& each : figures) keyed.emplace_back(each, dump(each.key));
   std::vector<std::string> cases(run.cases.size());
   for (const auto& workload : report::group_by(report::all_cases(run), &case_result::workload)) {
     const std::string policy = report::usual_policy(workload.cases);
@@ -128,7 +134,7 @@ inline std::vector<std::string> drawn_cases(const results& run,
                                      .ratio(report::figure_named("phase_total"), policy);
     for (const case_result* result : workload.cases) {
       json_text drawn = page_data::case_heading(*result);
-      if (result->status == status::ok) add_figures(drawn, *result, figures);
+      if (result->status == status::ok) add_figures(drawn, *result, keyed);
       if (result->status == status::ok && result->phases) add_life_cycle(drawn, *result, ratio);
       cases[static_cast<std::size_t>(result - run.cases.data())] = drawn.text();
     }

@@ -3,6 +3,7 @@
 // The JSON from which the script in report/html draws a page.
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <set>
@@ -24,6 +25,12 @@ inline constexpr auto fields<report::chart_axis> =
     std::tuple{field{"label", &report::chart_axis::label}, field{"unit", &report::chart_axis::unit},
                field{"log", &report::chart_axis::log}};
 
+/// Enough digits for a page, in a third of the time and room that a `json` takes for all of them.
+inline std::string drawn_number(const std::optional<double>& value) {
+  if (!value || !std::isfinite(*value)) return "null";
+  return *value == std::round(*value) ? text::exact(*value) : text::significant(*value, 7);
+}
+
 /// An object that is made a key at a time. A `json` would copy every value as it grew.
 class json_text {
  public:
@@ -35,6 +42,14 @@ class json_text {
   template <object T>
   json_text& add(const char* key, const T& value) {
     return add_text(key, dump(write(value)));
+  }
+
+  json_text& add(const char* key, double value) { return add_text(key, drawn_number(value)); }
+
+  json_text& add(const char* key, const std::vector<double>& values) {
+    std::vector<std::string> numbers;
+    for (const double each : values) numbers.push_back(drawn_number(each));
+    return add_list(key, numbers);
   }
 
   json_text& add_list(const char* key, const std::vector<std::string>& items,
@@ -81,9 +96,12 @@ class page_data {
   [[nodiscard]] std::string units_text() const {
     std::vector<std::string> members;
     for (const std::string& unit : units_) {
-      const report::unit_scale scale = report::scale_of(unit == "count" ? "" : unit);
+      const std::string symbol = unit == "count" ? "" : unit;
+      const report::unit_scale scale = report::scale_of(symbol);
+      std::vector<std::string> names;
+      for (const char* prefix : scale.prefixes) names.push_back(prefix + symbol);
       json_text drawn;
-      drawn.add("first", scale.first).add("step", scale.step).add("names", scale.names);
+      drawn.add("first", scale.first).add("step", scale.step).add("names", names);
       members.push_back(dump(unit) + ":" + drawn.text());
     }
     return "{" + text::join(members, ",") + "}";

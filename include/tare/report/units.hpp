@@ -2,38 +2,37 @@
 
 // A number in a unit, as text. A unit is its symbol, such as "s", "B/s" or "key/s".
 
+#include <array>
 #include <cmath>
 #include <cstddef>
-#include <initializer_list>
+#include <span>
 #include <string>
-#include <vector>
 
 #include <tare/support/text.hpp>
 
 namespace tare::report {
 
-/// The multiples in which a unit is shown: `names[i]` stands for `first` times `step` to the i.
+/// The multiples in which a unit is shown: `prefixes[i]` stands for `first` times `step` to the i.
 struct unit_scale {
   double first = 1;
   double step = 1;
-  std::vector<std::string> names;
+  std::span<const char* const> prefixes;
 };
 
 /// Times ("s", "s/key") run from ps to s, and "B" takes binary prefixes. "%", "x", "ns" and
 /// "cycles" take none, and a clock ("Hz") is in MHz. Any other symbol takes SI prefixes.
 inline unit_scale scale_of(const std::string& unit) {
-  const auto with = [&](double first, double step, std::initializer_list<const char*> prefixes) {
-    unit_scale scale{first, step, {}};
-    for (const char* prefix : prefixes) scale.names.push_back(" " + (prefix + unit));
-    return scale;
-  };
-  if (unit == "%" || unit == "x") return {1, 1, {unit}};
-  if (unit.empty()) return {1, 1000, {"", "k", "M", "G", "T", "P", "E"}};
-  if (unit == "ns" || unit == "cycles") return with(1, 1, {""});
-  if (unit == "Hz") return with(1e6, 1, {"M"});
-  if (unit == "s" || unit.starts_with("s/")) return with(1e-12, 1000, {"p", "n", "µ", "m", ""});
-  if (unit == "B") return with(1, 1024, {"", "Ki", "Mi", "Gi", "Ti", "Pi"});
-  return with(1e-9, 1000, {"n", "µ", "m", "", "k", "M", "G", "T", "P", "E"});
+  static constexpr std::array si{" n", " µ", " m", " ", " k", " M", " G", " T", " P", " E"};
+  static constexpr std::array times{" p", " n", " µ", " m", " "};
+  static constexpr std::array binary{" ", " Ki", " Mi", " Gi", " Ti", " Pi"};
+  static constexpr std::array letters{"", "k", "M", "G", "T", "P", "E"};
+  if (unit == "s" || unit.starts_with("s/")) return {1e-12, 1000, times};
+  if (unit == "%" || unit == "x") return {1, 1, {letters.data(), 1}};
+  if (unit.empty()) return {1, 1000, letters};
+  if (unit == "ns" || unit == "cycles") return {1, 1, {binary.data(), 1}};
+  if (unit == "Hz") return {1e6, 1, {&si[5], 1}};
+  if (unit == "B") return {1, 1024, binary};
+  return {1e-9, 1000, si};
 }
 
 /// Three digits: `65.9 µs`, `34.2 Mkey/s`, `0.97x`. With no unit, a whole number is written in full
@@ -47,11 +46,11 @@ inline std::string text_in(const std::string& unit, double value) {
   const unit_scale scale = scale_of(unit);
   if (value == 0 && scale.step > 1) return "0 " + unit;
   std::size_t at = 0;
-  for (value /= scale.first; std::abs(value) >= 999.5 && at + 1 < scale.names.size(); ++at) {
+  for (value /= scale.first; std::abs(value) >= 999.5 && at + 1 < scale.prefixes.size(); ++at) {
     value /= scale.step;
   }
   const bool lost = value != 0 && std::abs(value) < 0.0095;  // in two decimals
-  return (lost ? text::significant(value, 2) : text::rounded(value)) + scale.names[at];
+  return (lost ? text::significant(value, 2) : text::rounded(value)) + scale.prefixes[at] + unit;
 }
 
 inline std::string ratio_text(double ratio) { return text_in("x", ratio); }
