@@ -51,7 +51,7 @@ TEST_CASE("the records of `profile_subject work`, captured on an H200") {
 }
 
 TEST_CASE("a kernel's name keeps what tells it apart") {
-  using profiling::short_kernel_name;
+  using text::short_kernel_name;
   CHECK(tare::demangle("f") == "f");
   CHECK(tare::demangle("_Znot one") == "_Znot one");
   CHECK(short_kernel_name("plain_c") == "plain_c");

@@ -4,6 +4,7 @@
 
 #include <tare/cli/measure_options.hpp>
 #include <tare/measure/counter_pass.hpp>
+#include <tare/measure/explain_pass.hpp>
 #include <tare/report/kernel_csv.hpp>
 
 namespace tare::cli {
@@ -23,6 +24,9 @@ inline void add_counter_options(CLI::App& command, run_request& request) {
                       request.outputs.push_back({path, report::kernel_csv});
                     })
       ->needs(counters);
+  group.add_flag_callback(
+      "--explain", [&request] { request.settings.passes.emplace_back(detail::explain_pass()); },
+      "Say what bounds each case's kernel, and what to change");
 }
 
 }  // namespace tare::cli

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <tare/cupti/call_role.hpp>
+#include <tare/cupti/launched_functions.hpp>
 #include <tare/cupti/library.hpp>
 
 namespace tare::cupti {
@@ -11,10 +12,11 @@ namespace tare::cupti {
 #if TARE_HAS_CUPTI
 
 /// While it lives, calls a function whenever this thread is about to wait for the device, allocate
-/// or free. Throws `cupti::error` if it cannot.
+/// or free, and notes the kernels that it launches. Throws `cupti::error` if it cannot.
 class blocking_call_watch {
  public:
-  explicit blocking_call_watch(std::function<void()> notify) : notify_(std::move(notify)) {
+  blocking_call_watch(std::function<void()> notify, launched_functions& launched)
+      : notify_(std::move(notify)), launched_(&launched) {
     connection::on_callback = on_call;
     // The runtime's calls show as the driver calls that they make.
     check(enable_domain_(1, connection_->subscriber(), CUPTI_CB_DOMAIN_DRIVER_API),
@@ -33,12 +35,14 @@ class blocking_call_watch {
     using profiling::call_role;
     const auto& call = *static_cast<const CUpti_CallbackData*>(data);
     if (active == nullptr || call.callbackSite != CUPTI_API_ENTER) return;
+    active->launched_->note(call);
     const call_role role = profiling::role_of(profiling::plain_call_name(call.functionName));
     if (role != call_role::other && role != call_role::queues_work) active->notify_();
   }
 
   static inline thread_local const blocking_call_watch* active = nullptr;
   std::function<void()> notify_;
+  launched_functions* launched_;
   std::shared_ptr<connection> connection_ = connection::open();
   decltype(&cuptiEnableDomain) enable_domain_ = TARE_CUPTI(cuptiEnableDomain);
 };
@@ -46,7 +50,7 @@ class blocking_call_watch {
 #else
 
 struct blocking_call_watch {
-  explicit blocking_call_watch(const std::function<void()>& /*notify*/) {}
+  blocking_call_watch(const std::function<void()>& /*notify*/, launched_functions& /*launched*/) {}
 };
 
 #endif

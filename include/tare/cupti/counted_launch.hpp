@@ -43,6 +43,23 @@ inline std::vector<kernel_counter> by_kernel(const std::vector<counted_launch>& 
   return rows;
 }
 
+/// One counter over some launches: a count is added up, and a share or a ratio is averaged by the
+/// launches' durations. It has no value if no launch has one.
+inline std::optional<double> over_launches(const std::vector<counted_launch>& launches,
+                                           std::string_view name, std::size_t counter) {
+  const bool adds_up = name.ends_with(".sum");
+  double sum = 0;
+  double weights = 0;
+  for (const auto& launch : launches) {
+    if (!std::isfinite(launch.values[counter])) continue;
+    const double weight = adds_up ? 1 : launch.duration;
+    sum += weight * launch.values[counter];
+    weights += weight;
+  }
+  if (weights == 0) return std::nullopt;
+  return adds_up ? sum : sum / weights;
+}
+
 /// A range round a whole run takes in the host's gaps between launches, which would dilute a rate.
 /// So a counter that depends on the elapsed time is made from the launches; others have no value.
 inline std::optional<double> over_kernel_time(const std::vector<counted_launch>& launches,

@@ -19,6 +19,14 @@ struct traced_sample {
   /// The stream also waited for something that has no record: a host callback, a prefetch or the
   /// turns of a graph's loop. `span` then reaches from the gate's end to the mark's start.
   bool unrecorded = false;
+  double summed = 0;  ///< the times of its pieces, added up
+  std::uint32_t gate_correlation = 0;
+  std::uint32_t mark_correlation = 0;
+
+  /// Whether the work with this correlation id is the sample's. Ids wrap round.
+  [[nodiscard]] bool queued(std::uint32_t correlation) const {
+    return correlation - gate_correlation - 1 < mark_correlation - gate_correlation - 1;
+  }
 };
 
 namespace detail {
@@ -37,7 +45,9 @@ inline void sort_work(device_work* first, device_work* last,
 /// The sample's work lies between `gate` and `mark`, in one array.
 inline traced_sample trace_sample(device_work& gate, device_work& mark) {
   device_work* const first = &gate + 1;
-  traced_sample sample{.launches = static_cast<std::size_t>(&mark - first)};
+  traced_sample sample{.launches = static_cast<std::size_t>(&mark - first),
+                       .gate_correlation = gate.correlation,
+                       .mark_correlation = mark.correlation};
   sort_work(first, &mark,
             [](const device_work& a, const device_work& b) { return a.start_ns < b.start_ns; });
   // With no work, `first` is the mark.
@@ -48,6 +58,7 @@ inline traced_sample trace_sample(device_work& gate, device_work& mark) {
     const device_work& piece = *next;
     busy += std::max(piece.end_ns, reached) - std::max(piece.start_ns, reached);
     reached = std::max(reached, piece.end_ns);
+    sample.summed += static_cast<double>(piece.end_ns - piece.start_ns) / 1e9;
     const bool outside = piece.start_ns < gate.end_ns || piece.end_ns > mark.end_ns;
     sample.strays = sample.strays || (piece.stream != gate.stream && outside);
     sample.pageable = sample.pageable || piece.what == device_work::kind::pageable_copy;

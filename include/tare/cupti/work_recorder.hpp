@@ -8,6 +8,7 @@
 
 #include <tare/cuda/service_kernels.hpp>
 #include <tare/cupti/activity.hpp>
+#include <tare/cupti/kernel_launch.hpp>
 #include <tare/support/concepts.hpp>
 
 namespace tare::cupti {
@@ -28,6 +29,10 @@ struct device_work {
 /// Collects the device's work while it lives. Throws `cupti::error` if it cannot.
 class work_recorder {
  public:
+  work_recorder() = default;
+  /// It also adds each launch of a kernel to `launches`, which may be read after `take`.
+  explicit work_recorder(std::vector<kernel_launch>* launches) : launches_(launches) {}
+
   /// The work since the last call. Synchronise the device first.
   std::vector<device_work> take() {
     feed_.flush();
@@ -66,10 +71,12 @@ class work_recorder {
 
   void receive(const CUpti_Activity& activity) {
     switch (activity.kind) {
-      case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:
-        keep<kernel_record>(activity,
-                            kind_of_kernel(reinterpret_cast<const kernel_record&>(activity).name));
+      case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL: {
+        const auto& kernel = reinterpret_cast<const kernel_record&>(activity);
+        if (launches_ != nullptr) launches_->push_back(launch_in(kernel));
+        keep<kernel_record>(activity, kind_of_kernel(kernel.name));
         break;
+      }
       case CUPTI_ACTIVITY_KIND_MEMCPY:
         keep<memcpy_record>(activity,
                             kind_of_copy(reinterpret_cast<const memcpy_record&>(activity)));
@@ -84,6 +91,7 @@ class work_recorder {
 
   std::mutex mutex_;
   std::vector<device_work> work_;
+  std::vector<kernel_launch>* launches_ = nullptr;
   activity_feed feed_{device_work_kinds(), [this](const CUpti_Activity& next) { receive(next); }};
 };
 
@@ -92,6 +100,7 @@ class work_recorder {
 class work_recorder {
  public:
   work_recorder() { throw error("CUPTI's headers were not found when this program was compiled"); }
+  explicit work_recorder(std::vector<kernel_launch>* /*launches*/) : work_recorder() {}
   static std::vector<device_work> take() { return {}; }
 };
 

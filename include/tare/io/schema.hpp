@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <tare/io/json.hpp>
+#include <tare/io/kernel_json.hpp>
 #include <tare/io/profile_json.hpp>
 #include <tare/report/groups.hpp>
 #include <tare/result/results.hpp>
@@ -169,6 +170,11 @@ inline constexpr auto fields<kernel_counter> = std::tuple{
     field{"average", &kernel_counter::average}};
 
 template <>
+inline constexpr auto fields<explain_counters> = std::tuple{
+    field{"kernel", &explain_counters::kernel}, field{"counters", &explain_counters::counters},
+    field{"text", &explain_counters::text}};
+
+template <>
 inline constexpr auto fields<summary_item> =
     std::tuple{field{"name", &summary_item::name}, field{"type", &summary_item::type},
                field{"value", &summary_item::value}};
@@ -203,6 +209,8 @@ inline constexpr auto fields<case_result> =
                field{"values", &case_result::values},
                field{"counters", &case_result::counters},
                field{"kernel_counters", &case_result::kernel_counters},
+               field{"kernels", &case_result::kernels},
+               field{"explain", &case_result::explain},
                field{"phases", &case_result::phases},
                field{"kernel", &case_result::kernel},
                field{"profile", &case_result::profile}};

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <map>
 #include <memory>
 #include <optional>
@@ -18,6 +20,7 @@
 #include <tare/cupti/counted_launch.hpp>
 #include <tare/cupti/counter_names.hpp>
 #include <tare/cupti/range_profiler.hpp>
+#include <tare/result/settings.hpp>
 #include <tare/sampling/resident_case.hpp>
 #include <tare/support/demangle.hpp>
 
@@ -63,6 +66,23 @@ inline std::string why_not_all_counted(const traced_body& traced, std::size_t co
          (traced.graphs ? "it launches a CUDA graph." : "its launches change from run to run.");
 }
 
+/// How many of a run's first launches to count, so that they stand for one of its kernels: 64, or
+/// more to reach that kernel's longest.
+inline std::size_t launches_to_sample(const traced_body& traced, const kernel_facts& kernel) {
+  constexpr std::size_t least = 64;
+  std::size_t seen = 0;
+  std::size_t needed = least;
+  double longest = 0;
+  for (const auto& [id, launch] : traced.kernels) {
+    if (++seen > most_counted_launches) break;
+    // Among launches of much the same length, the first will do.
+    if (launch.kernel != kernel.name || launch.duration <= 2 * longest) continue;
+    longest = launch.duration;
+    needed = std::max(needed, seen);
+  }
+  return needed;
+}
+
 /// Counts one case after another. A context has one set of counters, so those who need it share
 /// this, and when the last lets go they are free for another tool.
 class counter_source {
@@ -85,7 +105,7 @@ class counter_source {
     const cupti::replayable body = replay_of(subject);
     const traced_body traced = trace_body(body);
 
-    const auto launches = count_launches(chip, names, body, traced);
+    const auto launches = count_launches(chip, names, body, traced, most_counted_launches);
     const bool all_counted = launches.size() == traced.kernels.size();
     if (!all_counted) {
       add_reason(result, sees_launches_ ? why_not_all_counted(traced, launches.size())
@@ -105,6 +125,24 @@ class counter_source {
     std::vector<std::string> descriptions;
     for (const auto& name : names) descriptions.push_back(catalog.description(name));
     result.kernel_counters = cupti::by_kernel(launches, names, descriptions);
+  }
+
+  /// Those of `names` that the chip has, over the launches of one kernel, or else over a whole run.
+  explain_counters count_kernel(std::vector<std::string> names, const kernel_facts& kernel,
+                                const resident_case& subject) {
+    const std::string chip = cupti::chip_of(subject.device->info().index);
+    const cupti::counter_catalog catalog(chip);
+    std::erase_if(names, [&](const std::string& name) { return !catalog.has(name); });
+    const cupti::replayable body = replay_of(subject);
+    const traced_body traced = trace_body(body);
+    auto launches = count_launches(chip, names, body, traced, launches_to_sample(traced, kernel));
+    std::erase_if(launches, [&](const auto& each) { return each.kernel != kernel.name; });
+    explain_counters counted{launches.empty() ? "" : kernel.name};
+    if (launches.empty()) launches.push_back({"", 1, collect(chip, names, 0, body).front()});
+    for (std::size_t at = 0; at < names.size(); ++at) {
+      counted.counters.push_back({names[at], cupti::over_launches(launches, names[at], at)});
+    }
+    return counted;
   }
 
  private:
@@ -128,13 +166,13 @@ class counter_source {
   std::vector<cupti::counted_launch> count_launches(const std::string& chip,
                                                     const std::vector<std::string>& names,
                                                     const cupti::replayable& body,
-                                                    const traced_body& traced) {
+                                                    const traced_body& traced, std::size_t most) {
     if (traced.graphs || traced.kernels.empty() || !sees_launches_) return {};
     // With room for one more, a body that launches more than it did when traced shows itself.
-    const std::size_t room = std::min(traced.kernels.size() + 1, most_counted_launches);
+    const std::size_t room = std::min(traced.kernels.size() + 1, most);
     auto values = collect(chip, names, room, body);
     sees_launches_ = !values.empty();
-    if (values.size() != std::min(traced.kernels.size(), most_counted_launches)) return {};
+    if (values.size() != std::min(traced.kernels.size(), most)) return {};
     std::vector<cupti::counted_launch> launches;
     auto kernel = traced.kernels.begin();
     for (auto& each : values) launches.emplace_back((kernel++)->second).values = std::move(each);
@@ -172,9 +210,51 @@ class counter_source {
   }
   static void count(const cupti::counter_list& /*asked*/, const resident_case& /*subject*/,
                     case_result& /*result*/) {}
+  static explain_counters count_kernel(const std::vector<std::string>& /*names*/,
+                                       const kernel_facts& /*kernel*/,
+                                       const resident_case& /*subject*/) {
+    return {};
+  }
 };
 
 #endif
+
+/// Takes the counters at their first use, and holds them until its last copy is gone.
+class counter_access {
+ public:
+  /// Calls `count`. Where counters cannot be had, the result's `reason` says why.
+  template <std::invocable<counter_source&> Count>
+  void use(const resident_case& subject, case_result& result, const Count& count) const {
+    try {
+      if (subject.device == nullptr) throw cupti::error("the host policy uses no GPU");
+      if (!source_) source_ = counter_source::open();
+      count(*source_);
+    } catch (const cupti::error& why) {
+      const std::string line = std::string("No counters were collected: ") + why.what() + ".";
+      if (result.reason.find(line) == std::string::npos) add_reason(result, line);
+    }
+  }
+
+ private:
+  mutable std::shared_ptr<counter_source> source_;
+};
+
+/// For a program with no report: a pass that prints on standard error what `inner` adds to a case's
+/// `reason`, unless that was the last thing printed.
+inline pass printing_reasons(const pass& inner) {
+  return [inner](const resident_case& subject, case_result& result) {
+    thread_local std::string last_said;
+    const std::size_t earlier = result.reason.size();
+    inner(subject, result);
+    std::string added;
+    for (const auto& line : text::split(result.reason.substr(earlier), '\n')) {
+      if (!line.empty()) added += "tare: " + line + "\n";
+    }
+    if (added.empty() || added == last_said) return;
+    last_said = added;
+    static_cast<void>(std::fputs(last_said.c_str(), stderr));
+  };
+}
 
 /// A `pass`. Where counters cannot be had the case keeps its times, the counters have no value,
 /// and the result's `reason` says why.
@@ -198,18 +278,13 @@ class counter_pass {
 
   void operator()(const resident_case& subject, case_result& result) const {
     for (const auto& name : asked_.names) result.counters.push_back({name, std::nullopt});
-    try {
-      if (subject.device == nullptr) throw cupti::error("the host policy uses no GPU");
-      if (!source_) source_ = counter_source::open();
-      source_->count(asked_, subject, result);
-    } catch (const cupti::error& why) {
-      add_reason(result, std::string("No counters were collected: ") + why.what() + ".");
-    }
+    access_.use(subject, result,
+                [&](counter_source& source) { source.count(asked_, subject, result); });
   }
 
  private:
   cupti::counter_list asked_;
-  mutable std::shared_ptr<counter_source> source_;
+  counter_access access_;
 };
 
 }  // namespace tare::detail

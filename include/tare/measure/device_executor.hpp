@@ -15,9 +15,9 @@ namespace tare::detail {
 /// Runs a body on a GPU.
 class device_executor final : public executor {
  public:
-  /// Skips the case if there is no GPU. Otherwise names the GPU in `result`.
+  /// Skips the case if there is no GPU. Otherwise names the GPU in `result`, and later its kernels.
   device_executor(device_hold& shared, const service_kernels& kernels, case_result& result)
-      : gpu_(shared.device(kernels)), at_start_(shared.at_start()) {
+      : gpu_(shared.device(kernels)), at_start_(shared.at_start()), result_(result) {
     forget(cudaGetLastError());
     name_device(result, gpu_.info());
   }
@@ -41,7 +41,10 @@ class device_executor final : public executor {
     facts_ = detail::first_call(first);
     return facts_.first_call;
   }
-  void inspect(const resident_case& subject) override { detail::inspect(subject, facts_); }
+  void inspect(const resident_case& subject) override {
+    detail::inspect(subject, facts_);
+    result_.kernels = facts_.kernels;
+  }
   void time(const resident_case& subject, const timer_request& timer, const settings& asked,
             const heartbeat& beat, case_result& result) override {
     const timer_choice choice = timer_for(timer, facts_);
@@ -69,6 +72,7 @@ class device_executor final : public executor {
  private:
   gpu& gpu_;
   const context_state& at_start_;
+  case_result& result_;
   body_facts facts_;
 };
 

@@ -12,9 +12,9 @@
 
 #include <tare/cupti/call_role.hpp>
 #include <tare/profile/event.hpp>
-#include <tare/profile/kernel_name.hpp>
 #include <tare/result/profile.hpp>
 #include <tare/support/demangle.hpp>
+#include <tare/support/kernel_name.hpp>
 
 namespace tare::profiling {
 
@@ -61,7 +61,7 @@ struct tree_node {
 inline profile_node identity_of(const tree_node& node) {
   if (node.kind == node_kind::kernel) {
     const std::string full_name = demangle(node.name.c_str());
-    return {short_kernel_name(full_name), full_name, node.kind};
+    return {text::short_kernel_name(full_name), full_name, node.kind};
   }
   const bool waits = node.role == call_role::device_wait || node.role == call_role::narrow_wait;
   return {node.name, "", waits ? node_kind::wait : node.kind};

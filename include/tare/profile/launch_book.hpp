@@ -60,7 +60,7 @@ class launch_book {
       place[each->number] = log.kernels.size();
       const std::string name = demangle(each->symbol.c_str());
       const double total = seconds(each->times.total);
-      log.kernels.push_back({short_kernel_name(name), name, each->times.count, total,
+      log.kernels.push_back({text::short_kernel_name(name), name, each->times.count, total,
                              all > 0 ? total / seconds(all) : 0, each->first_launch});
     }
     for (auto& launch : log.launches) launch.kernel = place[launch.kernel];

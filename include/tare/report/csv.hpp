@@ -9,6 +9,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include <tare/report/explanation.hpp>
 #include <tare/report/run_figures.hpp>
 
 namespace tare::report {
@@ -122,6 +123,17 @@ inline std::vector<csv_column> csv_columns(const case_list& cases,
     std::erase_if(rest,
                   [](const figure& each) { return each.key == "rank" || each.key == "over_best"; });
   }
+  place([](const figure& each) { return each.group != figure_group::resources; });
+  using kernel = const kernel_facts&;
+  const auto place_text = [&](const char* name, std::string (*text_of)(kernel)) {
+    columns.push_back(text_column(name, of_main_kernel(text_of)));
+  };
+  place_text("kernel_name", [](kernel k) { return k.name; });
+  place_text("kernel_grid", [](kernel k) { return extent_text(k.grid); });
+  place_text("kernel_block", [](kernel k) { return extent_text(k.block); });
+  place_keys("kernel_registers kernel_shared_bytes kernel_local_bytes kernel_occupancy");
+  place_text("kernel_occupancy_limits", limits_text);
+  columns.push_back(text_column("explanation", &explanation_of));
   place([](const figure&) { return true; });
   make_names_distinct(columns);
   return columns;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -12,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include <tare/report/kernel_text.hpp>
 #include <tare/report/rates.hpp>
 #include <tare/report/units.hpp>
 #include <tare/result/case_result.hpp>
@@ -31,6 +33,7 @@ enum class figure_group : std::uint8_t {
   values,
   counters,
   conditions,  ///< they explain a time, and are the first to go when room is short
+  resources,   ///< of the main kernel, for CSV and plots; tables show each kernel's
   data,        ///< for CSV alone
 };
 
@@ -131,6 +134,13 @@ reading of_load(const case_result& result) {
   return has_it ? reading_of(*result.kernel->sustained.*Member) : std::nullopt;
 }
 
+/// `Read` takes the kernel that took longest.
+template <auto Read>
+  requires std::invocable<decltype(Read), const kernel_facts&>
+reading of_main(const case_result& result) {
+  return result.kernels.empty() ? std::nullopt : reading_of(std::invoke(Read, result.kernels[0]));
+}
+
 inline std::vector<figure> describe_figures() {
   using result = const case_result&;
   using group = figure_group;
@@ -182,6 +192,11 @@ inline std::vector<figure> describe_figures() {
 
   add(group::conditions, "sm_clock_hz", "SM clock", "Hz", of_kernel<&kernel_time::sm_clock_hz>, "{}");
   add(group::conditions, "first_call", "first call", "s", of_case<&case_result::first_call>);
+
+  add(group::resources, "kernel_registers", "registers", "", of_main<&kernel_facts::registers>);
+  add(group::resources, "kernel_shared_bytes", "shared memory", "B", of_main<&shared_bytes>);
+  add(group::resources, "kernel_local_bytes", "local memory", "B", of_main<&kernel_facts::local_bytes>);
+  add(group::resources, "kernel_occupancy", "theoretical occupancy", "%", of_main<&occupancy_percent>);
 
   add(group::data, "low", "low end", "s", of_kernel<&kernel_time::low>);
   add(group::data, "high", "high end", "s", of_kernel<&kernel_time::high>);

@@ -13,6 +13,7 @@
 #include <tare/report/caveats.hpp>
 #include <tare/report/compare/noise.hpp>
 #include <tare/report/groups.hpp>
+#include <tare/report/kernel_text.hpp>
 
 namespace tare::report {
 
@@ -65,16 +66,24 @@ class case_names {
 
 }  // namespace detail
 
-/// Why cases were skipped or failed, and the caveats of the others. Cases with the same remark
-/// share a line. So do many with two clusters, unless `verbose` asks for each one's figures.
+/// Why cases were skipped or failed, and the caveats and local memory of the others. Cases with the
+/// same remark share a line. So do many with two clusters or with local memory, unless `verbose`
+/// asks for each one's figures.
 inline std::vector<std::string> remarks(const case_list& cases, bool verbose) {
   const auto clustered = [](const case_result* r) { return r->kernel && r->kernel->clusters; };
   const bool brief = !verbose && std::ranges::count_if(cases, clustered) > 2;
+  const auto has_local = [](const case_result* r) { return !local_memory_remark(*r).empty(); };
+  const bool brief_local = !verbose && std::ranges::count_if(cases, has_local) > 2;
   std::vector<case_group> found;
   std::unordered_map<std::string, std::size_t> places;
   for (const case_result* result : cases) {
     const bool ok = result->status == status::ok;
-    for (std::string& said : ok ? caveats(*result) : std::vector{status_text(*result)}) {
+    std::vector<std::string> own = ok ? caveats(*result) : std::vector{status_text(*result)};
+    if (has_local(result)) {
+      own.push_back(brief_local ? local_memory + std::string(", whose size --verbose gives")
+                                : local_memory_remark(*result));
+    }
+    for (std::string& said : own) {
       if (brief && said.starts_with(two_clusters)) {
         said = two_clusters + std::string(" of times, which --verbose gives");
       }

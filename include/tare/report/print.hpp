@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdio>
 #include <string>
 #include <vector>
@@ -10,6 +11,8 @@
 namespace tare {
 
 namespace detail {
+
+inline constexpr std::size_t most_printed_kernels = 3;
 
 /// The figures of the groups from `first` to `last` that a case has, with commas between them.
 inline std::string phrases(const case_result& result, report::figure_group first,
@@ -64,6 +67,12 @@ inline std::string to_text(const case_result& result) {
   };
   for (const auto& each : result.values) add_listed(report::value_figure(each.name, each.unit));
   for (const auto& each : result.counters) add_listed(report::counter_figure(each.name));
+  for (std::size_t at = 0; at < result.kernels.size() && at < detail::most_printed_kernels; ++at) {
+    add_line(report::kernel_line(result.kernels[at]));
+  }
+  if (result.kernels.size() > detail::most_printed_kernels) add_line("and shorter kernels");
+  add_line(report::local_memory_remark(result));
+  if (result.explain) add_line(result.explain->text);
   if (result.checked_runs > 0) {
     add_line(text::counted(result.checked_runs, "run", "runs") + " checked");
   }

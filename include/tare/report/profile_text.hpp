@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <tare/report/kernel_text.hpp>
 #include <tare/report/table.hpp>
 #include <tare/result/profile.hpp>
 
@@ -105,13 +106,6 @@ inline table span_table(const std::vector<profile_node>& spans) {
   return content;
 }
 
-/// `256`, or `16x16`
-inline std::string extent_text(const std::array<std::uint32_t, 3>& extent) {
-  std::string shown = std::to_string(extent[0]);
-  if (extent[1] != 1 || extent[2] != 1) shown += "x" + std::to_string(extent[1]);
-  return extent[2] != 1 ? shown + "x" + std::to_string(extent[2]) : shown;
-}
-
 inline table launch_table(const launch_log& log) {
   table content{
       "Launches",
@@ -119,7 +113,7 @@ inline table launch_table(const launch_log& log) {
   for (const auto& launch : log.launches) {
     content.rows.push_back(
         {log.kernels.at(launch.kernel).name, text::fixed(launch.start * 1e3, 3) + " ms",
-         text::time(launch.duration), extent_text(launch.grid), extent_text(launch.block),
+         text::time(launch.duration), extent_text({launch.grid}), extent_text({launch.block}),
          std::to_string(launch.registers), std::to_string(launch.shared_bytes) + " B",
          std::to_string(launch.stream)});
   }

@@ -12,6 +12,7 @@
 
 #include <tare/report/case_tables.hpp>
 #include <tare/report/document.hpp>
+#include <tare/report/kernel_tables.hpp>
 #include <tare/report/opening.hpp>
 #include <tare/report/options.hpp>
 #include <tare/report/profile_text.hpp>
@@ -134,10 +135,12 @@ inline void add_cases(document& whole, const results& run, const options& asked)
     said.notes.push_back(std::move(note));
   whole.add(std::move(said));
   for (table& each : case_tables(others, speed_ups, asked.verbose)) whole.add(std::move(each));
+  whole.add(explanation_table(cases));
   if (!asked.verbose || is_search(run)) return;
   for (table& each : case_tables(shown_cases, speed_ups, true)) {
     whole.add(std::move(each), shown::in_detail);
   }
+  for (table& each : kernel_tables(cases)) whole.add(std::move(each), shown::in_detail);
 }
 
 }  // namespace detail

@@ -15,6 +15,7 @@
 #include <tare/result/axis_value.hpp>
 #include <tare/result/device_info.hpp>
 #include <tare/result/kernel_counter.hpp>
+#include <tare/result/kernel_facts.hpp>
 #include <tare/result/summary_record.hpp>
 #include <tare/result/work.hpp>
 #include <tare/stats/median.hpp>
@@ -108,6 +109,14 @@ struct standing {
   bool is_default = false;  ///< its tuning axes have the values that they have unless set
 };
 
+/// The counters from which `report::explanation_of` tells what bounds a case.
+struct explain_counters {
+  std::string kernel;  ///< whose launches they are over; empty if they are over the whole run
+  std::vector<named_figure> counters{};  ///< none where they could not be had
+  /// The explanation as the pass worded it, for `print` and for other programs. Reports judge anew.
+  std::string text{};
+};
+
 /// A call tree and a launch log; defined in result/profile.hpp.
 struct profile;
 
@@ -146,6 +155,8 @@ struct case_result {
   std::string device;                       ///< the GPU's UUID; empty under `host`
   std::optional<std::size_t> index;         ///< its place in the whole selection of a sweep, from 0
   std::vector<summary_record> summaries{};  ///< of a benchmark that was written for NVBench
+  std::vector<kernel_facts> kernels{};      ///< those that took longest, in that order
+  std::optional<explain_counters> explain{};  ///< if it went through the explain pass
 };
 
 /// Says on which GPU a case runs, with those of its peaks that are known.

@@ -7,10 +7,12 @@
 #include <exception>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <tare/cuda/graph.hpp>
 #include <tare/cupti/blocking_calls.hpp>
 #include <tare/cupti/traced_sample.hpp>
+#include <tare/sampling/kernel_list.hpp>
 #include <tare/sampling/resident_case.hpp>
 #include <tare/support/stopwatch.hpp>
 #include <tare/timer/activity.hpp>
@@ -32,14 +34,16 @@ struct body_facts {
   std::optional<std::size_t> launches;
   std::optional<double> busy;
   std::optional<double> first_busy;  ///< in the first run
+  std::vector<kernel_facts> kernels{};
 };
 
 /// Records one run between a gate and a mark, if CUPTI can be had.
 class run_tracer {
  public:
-  explicit run_tracer(bool wanted) {
+  /// `launches`, if given, gets each launch of a kernel.
+  explicit run_tracer(bool wanted, std::vector<cupti::kernel_launch>* launches = nullptr) {
     try {
-      if (wanted) recorder_.emplace();
+      if (wanted) recorder_.emplace(launches);
     } catch (const cupti::error&) {
       recorder_.reset();
     }
@@ -107,7 +111,9 @@ inline void inspect_by_capture(const resident_case& subject, body_facts& facts) 
 /// One checked run, gated and traced.
 inline void observe_run(const resident_case& subject, body_facts& facts) {
   gpu& device = *subject.device;
-  run_tracer tracer(true);
+  std::vector<cupti::kernel_launch> launches;
+  cupti::launched_functions functions;
+  run_tracer tracer(true, &launches);
   const stopwatch clock;
   subject.reset();
   subject.wait();
@@ -115,7 +121,7 @@ inline void observe_run(const resident_case& subject, body_facts& facts) {
   const bool held = device.behind_gate(facts.gate_limit, [&] {
     if (subject.waits) subject.wait();  // or its work on another stream could overtake the gate
     std::optional<cupti::blocking_call_watch> watch;
-    if (tracer.active()) watch.emplace([&] { called = true, device.open_gate(); });
+    if (tracer.active()) watch.emplace([&] { called = true, device.open_gate(); }, functions);
     subject.run();
     device.mark();
     // Work that the gate does not hold needs a moment to show itself by starting.
@@ -132,6 +138,7 @@ inline void observe_run(const resident_case& subject, body_facts& facts) {
   facts.strays = traced->strays;
   facts.blocks = facts.blocks || traced->pageable;
   facts.unrecorded = traced->unrecorded;
+  facts.kernels = list_kernels(launches, *traced, functions, occupancy_properties(device.info()));
 }
 
 /// Completes the facts of the first call from more runs.

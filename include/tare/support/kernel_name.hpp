@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace tare::profiling {
+namespace tare::text {
 
 namespace detail {
 
@@ -70,10 +70,9 @@ inline std::string to_depth(std::string_view name, int levels) {
 
 }  // namespace detail
 
-/// A demangled kernel's name without its signature. If it is long, its namespaces go, then its
-/// template arguments from the innermost out.
-inline std::string short_kernel_name(const std::string& full) {
-  constexpr std::size_t room = 80;
+/// A demangled kernel's name without its signature. If it is longer than `room`, its namespaces
+/// go, then its template arguments from the innermost out.
+inline std::string short_kernel_name(const std::string& full, std::size_t room = 80) {
   std::string name = detail::without_signature(full);
   if (name.size() > room) name = detail::without_namespaces(detail::with_plain_lambdas(name));
   for (int levels = 4; levels > 0 && name.size() > room; --levels) {
@@ -82,4 +81,4 @@ inline std::string short_kernel_name(const std::string& full) {
   return name.size() > room ? name.substr(0, room - 3) + "..." : name;
 }
 
-}  // namespace tare::profiling
+}  // namespace tare::text
