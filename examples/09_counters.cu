@@ -2,6 +2,7 @@
 // bytes apart.
 
 #include <tare/counters.hpp>
+#include <tare/explain.hpp>
 #include <tare/tare.cuh>
 
 __global__ void gather(const float* from, float* to, std::size_t stride) {
@@ -21,6 +22,10 @@ int main() {
     const auto body = [&](cudaStream_t s) { gather<<<n / 256, 256, 0, s>>>(from, to, stride); };
     tare::print(tare::measure(body, counted));
   }
+
+  // Or let tare choose the counters, and read them.
+  const auto apart = [&](cudaStream_t s) { gather<<<n / 256, 256, 0, s>>>(from, to, 16); };
+  tare::print(tare::measure(apart, {.passes = {tare::explain()}}));
 
   cudaFree(from);
   cudaFree(to);

@@ -13,7 +13,7 @@ target_link_libraries(host_case PUBLIC test_main)
 
 # The label `quick`: what to run after each edit, in under a minute.
 set(quick_tests core stand_in report profile cache gemm sedov command_line docs
-  report_reading report_formats report_tables report_studies report_compare
+  report_reading report_formats report_tables report_studies report_compare report_explain
   counter_catalog headers_includes_run_one_way)
 
 # tare_command_test(NAME [GPU] [MANAGED] COMMAND ...)

@@ -8,6 +8,7 @@
 
 #include <tare/counters.hpp>
 #include <tare/cupti/counter_names.hpp>
+#include <tare/explain.hpp>
 #include <tare/profiler.hpp>
 
 namespace cupti = tare::cupti;
@@ -77,6 +78,23 @@ TEST_CASE("catalog: every set is found, described and scheduled on every chip fr
   }
 }
 
+TEST_CASE("catalog: an explanation's counters are scheduled on every chip from Turing on") {
+  namespace metric = tare::metric;
+  // Ampere's consumer chips split the FMA pipe, and moved half precision into it.
+  const names of_some_chips{metric::fma_heavy.name, metric::fp16.name, metric::fp16_in_fma.name};
+  for (const auto& chip : chips_from_turing()) {
+    INFO(chip);
+    cupti::counter_catalog catalog(chip);
+    names found;
+    for (const auto& name : tare::explain_metric_names()) {
+      const bool optional = may_lack(chip, name) || std::ranges::count(of_some_chips, name) > 0;
+      CHECK_MESSAGE((catalog.has(name) || optional), name);
+      if (catalog.has(name)) found.push_back(name);
+    }
+    CHECK(!catalog.schedule(found).empty());
+  }
+}
+
 TEST_CASE("catalog: every base has whole names") {
   for (const auto& chip : names{"TU104", "GA10B", "GH100", chips_from_turing().back()}) {
     const cupti::counter_catalog catalog(chip);
@@ -140,6 +158,7 @@ TEST_CASE("catalog: counters name the release that they need") {
 
 TEST_CASE("any driver or none: counters can be asked for, and the profiler records regions") {
   CHECK_NOTHROW(tare::counters("cache,dram__bytes.sum"));
+  CHECK_NOTHROW(tare::explain());
   tare::profiler profiler;
   {
     const tare::region region("marked");

@@ -1,4 +1,4 @@
-"""--counters on a machine that cannot count.
+"""--counters and --explain on a machine that cannot count.
 
 Usage: options.py PROGRAM FOLDER_OF_A_CUPTI_THAT_REFUSES CUDA_VERSION
 """
@@ -33,6 +33,14 @@ class Options(unittest.TestCase):
         for case in cases:
             self.assertGreater(case["kernel"]["median"], 0)
             self.assertEqual(list(case["counters"].values()), [None] * 5)
+
+    def test_explain_says_what_it_can_and_the_cause_once(self):
+        for more in [], ["--counters", "cache"]:
+            done = run("--explain", *more, LD_LIBRARY_PATH=REFUSING)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            said = " ".join((done.stdout + done.stderr).split())
+            self.assertEqual(said.count("No counters were collected"), 1, said)
+            self.assertEqual(said.count("not known without counters"), 6, said)
 
     def test_a_wrong_name_is_refused_with_near_names(self):
         wrong = [("cahce", "cache")]

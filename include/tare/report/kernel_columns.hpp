@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,39 +17,51 @@ namespace tare::report {
 
 namespace detail {
 
-/// Cuts from instances of one template all but the arguments from the first that differs to the
-/// last: `<..64, 8..>`. Other names are left whole.
+/// Cuts from some kernels' names the words that all of them start and end with, where that helps.
+/// Instances of one template keep the arguments that differ: `<..64, 8..>`. Other names stay whole
+/// if they fit.
 class name_shortener {
  public:
+  /// Not all of `names` are the same.
   explicit name_shortener(const std::vector<std::string>& names) {
-    const auto shared_by_all = [&](auto agrees) { return std::ranges::all_of(names, agrees); };
     const std::string& first = names.front();
-    for (std::size_t at = 0; at < first.size(); ++at) {
-      if (!shared_by_all(
-              [&](const auto& name) { return at < name.size() && name[at] == first[at]; }))
-        break;
-      if (first[at] == '<' || (head_ > 0 && first[at] == ' ')) head_ = at + 1;
+    const auto ends_word = [](char letter) { return std::strchr("<>, _:", letter) != nullptr; };
+    std::size_t shortest = first.size();
+    std::size_t longest = 0;
+    std::size_t same_start = first.size();
+    std::size_t same_end = first.size();
+    for (const std::string& name : names) {
+      shortest = std::min(shortest, name.size());
+      longest = std::max(longest, name.size());
+      const auto start = std::mismatch(first.begin(), first.end(), name.begin(), name.end());
+      const auto end = std::mismatch(first.rbegin(), first.rend(), name.rbegin(), name.rend());
+      same_start = std::min(same_start, static_cast<std::size_t>(start.first - first.begin()));
+      same_end = std::min(same_end, static_cast<std::size_t>(end.first - first.rbegin()));
     }
-    for (std::size_t back = 1; head_ > 0 && head_ + back < first.size(); ++back) {
-      const char letter = first[first.size() - back];
-      const auto agrees = [&](const std::string& name) {
-        return head_ + back < name.size() && name[name.size() - back] == letter;
-      };
-      if (!shared_by_all(agrees)) break;
-      if (letter == ',' || letter == '>') tail_ = back;
+    bracket_ = first.find('<');
+    if (bracket_ >= same_start) bracket_ = std::string::npos;
+    if (bracket_ == std::string::npos && longest <= room) return;
+    for (std::size_t at = 0; at < same_start && at + 1 < shortest; ++at) {
+      if (ends_word(first[at])) head_ = at + 1;
+    }
+    for (std::size_t back = 1; back <= same_end && head_ + back < shortest; ++back) {
+      if (ends_word(first[first.size() - back])) tail_ = back;
     }
   }
 
   [[nodiscard]] std::string operator()(const std::string& name) const {
-    constexpr std::size_t room = 32;
-    if (head_ == 0) return text::short_kernel_name(name, room);
-    const std::string differing = name.substr(head_, name.size() - head_ - tail_);
-    return (head_ > name.find('<') + 1 ? "<.." : "<") + text::short_kernel_name(differing, room) +
-           (tail_ > 1 ? "..>" : ">");
+    const std::string kept =
+        text::short_kernel_name(name.substr(head_, name.size() - head_ - tail_), room);
+    if (bracket_ == std::string::npos)
+      return (head_ > 0 ? ".." : "") + kept + (tail_ > 0 ? ".." : "");
+    return (head_ > bracket_ + 1 ? "<.." : "<") + kept + (tail_ > 1 ? "..>" : ">");
   }
 
  private:
-  std::size_t head_ = 0;  ///< how much is cut from the start, and from the end
+  static constexpr std::size_t room = 32;
+
+  std::size_t bracket_ = 0;  ///< where the arguments open, if the names are of one template
+  std::size_t head_ = 0;     ///< how much is cut from the start, and from the end
   std::size_t tail_ = 0;
 };
 
@@ -71,13 +85,12 @@ inline void add_name_column(table& grid) {
     return result.kernels.size() > 1 ? " +" + std::to_string(result.kernels.size() - 1) : "";
   };
   if (!differs_among_rows(grid, [&](const case_result& r) { return name(r) + others(r); })) return;
-  const std::vector<std::string> names = cells_of(grid, name);
-  if (names.empty()) return;
-  const bool one_name = !differs_among_rows(grid, name);
-  const name_shortener shortened(names);
+  std::optional<name_shortener> shortened;
+  if (differs_among_rows(grid, name)) shortened.emplace(cells_of(grid, name));
   add_column(grid, "kernel", [&](const case_result& result) -> std::string {
     if (name(result).empty()) return "";
-    return (one_name ? brief_name(*main_kernel(result)) : shortened(name(result))) + others(result);
+    return (shortened ? (*shortened)(name(result)) : brief_name(result.kernels[0])) +
+           others(result);
   });
 }
 

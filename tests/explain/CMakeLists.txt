@@ -1,0 +1,5 @@
+foreach(part Bottlenecks AgainstNcu)
+  string(TOLOWER explain_${part} name)
+  tare_command_test(${name} GPU
+    COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/gpu.py" $<TARGET_FILE:19_bottlenecks> ${part})
+endforeach()
