@@ -65,6 +65,8 @@ inline constexpr std::array units{
 inline const unit& busiest_unit(const readings& seen) {
   const auto use = [&](const unit& each) { return seen.share(each.use); };
   const unit* busiest = &*std::ranges::max_element(units, {}, use);
+  const bool streams = seen.share(metric::dram) >= threshold::streaming * use(*busiest);
+  if (busiest->use.name == metric::l2.name && streams) return units.front();
   const unit* named = busiest;
   double needed = threshold::leading_part * use(*busiest);
   for (const unit& each : units) {
@@ -135,7 +137,8 @@ inline std::optional<finding> main_stall(const readings& seen) {
 inline verdict judge_by_counters(const readings& seen) {
   const detail::unit& busiest = detail::busiest_unit(seen);
   const double use = seen.share(busiest.use);
-  if (use >= threshold::bounding_share) return detail::bound_by_unit(seen, busiest);
+  if (std::max(use, seen.share(metric::l2)) >= threshold::bounding_share)
+    return detail::bound_by_unit(seen, busiest);
   if (const auto found = launch_cost(seen)) return *found;
 
   const std::string nearest =

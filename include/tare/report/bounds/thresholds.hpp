@@ -12,6 +12,10 @@ inline constexpr double saturated_share = 0.8;
 /// pipe; nor is L1 behind its parts. The part is named if it has this much of the whole's share.
 inline constexpr double leading_part = 0.85;
 
+/// All that DRAM moves passes through L2, which on an H200 then reads up to 1.6 times as busy. So
+/// DRAM is named if it has this much of L2's share.
+inline constexpr double streaming = 0.6;
+
 /// Seconds. An empty kernel takes 1 to 2 µs from start to end, and one load from DRAM and one store
 /// add about as much again.
 inline constexpr double short_launch = 3.5e-6;
