@@ -151,7 +151,8 @@ inline std::vector<figure> describe_figures() {
     all.push_back({key, label, unit, read, of, phrase, show});
   };
   // clang-format off
-  add(group::kernel, "median", "kernel time", "s", [](result r) { return reading(r.kernel); }, "{}");
+  add(group::kernel, "median", "kernel time", "s",
+      [](result r) { return r.kernel ? reading(stats::estimate(*r.kernel)) : reading(); }, "{}");
   add(group::kernel, "", "95% CI", "", [](result) { return reading(); }, " {}",
       [](result r) { return r.kernel ? interval_text(*r.kernel) : ""; });
   add(group::kernel, "busy", "device busy", "s", of_kernel<&kernel_time::busy>,
