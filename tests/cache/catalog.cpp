@@ -80,8 +80,10 @@ TEST_CASE("catalog: every set is found, described and scheduled on every chip fr
 
 TEST_CASE("catalog: an explanation's counters are scheduled on every chip from Turing on") {
   namespace metric = tare::metric;
-  // Ampere's consumer chips split the FMA pipe, and moved half precision into it.
-  const names of_some_chips{metric::fma_heavy.name, metric::fp16.name, metric::fp16_in_fma.name};
+  // Ampere's consumer chips split the FMA pipe, and moved half precision into it. Blackwell counts
+  // the host's memory elsewhere.
+  const names of_some_chips{metric::fma_heavy.name, metric::fp16.name, metric::fp16_in_fma.name,
+                            metric::host_sectors.name};
   for (const auto& chip : chips_from_turing()) {
     INFO(chip);
     cupti::counter_catalog catalog(chip);

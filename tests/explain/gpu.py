@@ -22,7 +22,7 @@ EXPECTED = {
     "divergent": r"^Bound by the FP32 pipe, .*: divergence",
     "spills": r"^Bound by .*: local memory \(spills or arrays\), \d+ B a thread",
     "chase": r"^Bound by latency, .* waiting for loads, .* by shared memory\. ",
-    "narrow": r"^Bound by too few blocks, .*: the grid has 8 blocks",
+    "narrow": r"^Bound by too few blocks.*: the grid has 8 blocks",
     "tiny": r"^Bound by launch cost",
 }
 

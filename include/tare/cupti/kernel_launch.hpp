@@ -29,15 +29,6 @@ inline kernel_launch launch_in(const kernel_record& record) {
     return launch_extent{
         {static_cast<unsigned>(x), static_cast<unsigned>(y), static_cast<unsigned>(z)}};
   };
-#ifdef EXPLAIN_DEBUG
-  fprintf(stderr,
-          "REC %.60s local %u total %llu regs %u smemexec %u cache %d/%d carve %d/%d clusters %u\n",
-          record.name, record.localMemoryPerThread, (unsigned long long)record.localMemoryTotal_v2,
-          record.registersPerThread, record.sharedMemoryExecuted,
-          record.cacheConfig.config.requested, record.cacheConfig.config.executed,
-          record.isSharedMemoryCarveoutRequested, record.sharedMemoryCarveoutRequested,
-          record.maxActiveClusters);
-#endif
   const bool carved = record.isSharedMemoryCarveoutRequested != 0;
   return {.symbol = record.name != nullptr ? record.name : "",
           .correlation = record.correlationId,

@@ -80,9 +80,6 @@ class launched_functions {
           "cuFuncGetAttribute", &local, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function);
     };
     if (!ask_local()) {
-#ifdef EXPLAIN_DEBUG
-      fprintf(stderr, "CUKERNEL %.60s\n", launch.symbol.c_str());
-#endif
       // A launch takes a kernel of a library in place of its function in this context.
       const bool found = call_driver<decltype(&cuKernelGetFunction)>(
           "cuKernelGetFunction", &function, reinterpret_cast<CUkernel>(function));

@@ -15,7 +15,8 @@ namespace tare::report {
 /// that show why, and what to change. Empty unless the case went through the explain pass.
 inline std::string explanation_of(const case_result& result) {
   if (!result.explain || result.status != status::ok) return "";
-  if (const auto found = bounds::outside_kernels(result)) return found->sentences("");
+  if (const auto found = bounds::idle_device(result)) return found->sentences("");
+  if (const auto found = bounds::copying(result)) return found->sentences("");
   const bounds::readings seen(result);
   const bool several = result.kernels.size() > 1;
   const std::string main = several ? brief_name(result.kernels[0]) + ", with " +

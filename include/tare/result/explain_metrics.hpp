@@ -4,6 +4,7 @@
 
 #include <array>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tare {
@@ -11,6 +12,10 @@ namespace tare {
 struct explain_metric {
   const char* label;
   const char* name;  ///< CUPTI's
+
+  [[nodiscard]] bool operator==(const explain_metric& other) const {
+    return std::string_view(name) == other.name;
+  }
 };
 
 namespace metric {
@@ -40,14 +45,19 @@ inline constexpr explain_metric
 inline constexpr explain_metric
     time{"counted time", "gpu__time_duration.sum"},
     occupancy{"achieved occupancy", "sm__warps_active.avg.pct_of_peak_sustained_active"},
-    threads{"active threads", "smsp__average_thread_inst_executed_per_inst_executed.ratio"},
+    loads{"global loads", "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum"},
+    stores{"global stores", "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum"},
+    instructions{"instructions", "smsp__inst_executed.sum"},
+    thread_instructions{"thread instructions", "smsp__thread_inst_executed_pred_on.sum"},
     loaded_bytes{"bytes/sector loaded", "smsp__sass_average_data_bytes_per_sector_mem_global_op_ld.ratio"},
     stored_bytes{"bytes/sector stored", "smsp__sass_average_data_bytes_per_sector_mem_global_op_st.ratio"},
     sectors{"L1 sectors", "l1tex__t_sectors.sum"},
-    load_sectors{"global loads", "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum"},
-    store_sectors{"global stores", "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum"},
-    local_load_sectors{"local loads", "l1tex__t_sectors_pipe_lsu_mem_local_op_ld.sum"},
-    local_store_sectors{"local stores", "l1tex__t_sectors_pipe_lsu_mem_local_op_st.sum"},
+    load_sectors{"sectors loaded", "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum"},
+    store_sectors{"sectors stored", "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum"},
+    local_load_sectors{"local sectors loaded", "l1tex__t_sectors_pipe_lsu_mem_local_op_ld.sum"},
+    local_store_sectors{"local sectors stored", "l1tex__t_sectors_pipe_lsu_mem_local_op_st.sum"},
+    host_sectors{"host sectors", "lts__t_sectors_srcunit_tex_aperture_sysmem.sum"},
+    atomic_wavefronts{"atomic wavefronts", "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_atom.sum"},
     wavefronts{"shared wavefronts", "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum"},
     conflicts{"bank conflicts", "l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum"};
 
@@ -60,15 +70,17 @@ inline constexpr explain_metric
     barrier_wait{"at a barrier", "smsp__average_warps_issue_stalled_barrier_per_issue_active.ratio"},
     fence_wait{"at a fence", "smsp__average_warps_issue_stalled_membar_per_issue_active.ratio"},
     queue_wait{"for the load queue", "smsp__average_warps_issue_stalled_lg_throttle_per_issue_active.ratio"},
+    store_wait{"for stores", "smsp__average_warps_issue_stalled_drain_per_issue_active.ratio"},
     fetch_wait{"for instructions", "smsp__average_warps_issue_stalled_no_instruction_per_issue_active.ratio"},
     sleep{"asleep", "smsp__average_warps_issue_stalled_sleeping_per_issue_active.ratio"};
 
 inline constexpr std::array all{
     dram, l2, l1, shared, constants, atomics, issue, fma, fma_heavy, alu, fp16, fp16_in_fma, fp64,
-    tensor, special, load_store, sm_active, time, occupancy, threads, loaded_bytes, stored_bytes,
-    sectors, load_sectors, store_sectors, local_load_sectors, local_store_sectors, wavefronts,
-    conflicts, warp_cycles, memory_wait, shared_wait, result_wait, barrier_wait, fence_wait,
-    queue_wait, fetch_wait, sleep};
+    tensor, special, load_store, sm_active, time, occupancy, instructions, thread_instructions,
+    loads, stores, loaded_bytes, stored_bytes, sectors, load_sectors, store_sectors,
+    local_load_sectors, local_store_sectors, host_sectors, wavefronts, atomic_wavefronts, conflicts,
+    warp_cycles, memory_wait, shared_wait, result_wait, barrier_wait, fence_wait, queue_wait,
+    store_wait, fetch_wait, sleep};
 // clang-format on
 
 }  // namespace metric

@@ -58,10 +58,6 @@ inline void find_occupancy(const cudaOccDeviceProp& card, const cupti::kernel_la
     return;
   }
   int blocks = found.activeBlocksPerMultiprocessor;
-#ifdef EXPLAIN_DEBUG
-  fprintf(stderr, "OCC %.60s calc %d driver %d\n", launch.symbol.c_str(), blocks,
-          driver_blocks.value_or(-1));
-#endif
   const bool by_barriers = driver_blocks && *driver_blocks < blocks;
   if (by_barriers) blocks = *driver_blocks;
   const int warps = blocks * ((threads + card.warpSize - 1) / card.warpSize);

@@ -16,30 +16,42 @@ using symptom = std::optional<finding> (*)(const readings&);
 
 namespace detail {
 
-inline std::optional<finding> uncoalesced(const readings& seen, const explain_metric& used,
-                                          const explain_metric& sectors, const char* accesses,
-                                          const char* verb) {
-  const double bytes = seen[used];
+/// The counters of global loads, or of global stores.
+struct accesses {
+  const char* noun;
+  const char* verb;
+  explain_metric requests;
+  explain_metric sectors;
+  explain_metric bytes_used;
+};
+
+inline std::optional<finding> uncoalesced(const readings& seen, const accesses& kind) {
+  const double bytes = seen[kind.bytes_used];
   if (bytes <= 0 || bytes >= threshold::coalesced_bytes ||
-      seen.ratio(sectors, metric::sectors) < threshold::notable_traffic) {
+      seen.ratio(kind.sectors, kind.requests) <= threshold::coalesced_sectors ||
+      seen.ratio(kind.sectors, metric::sectors) < threshold::notable_traffic) {
     return std::nullopt;
   }
-  return finding{std::string("uncoalesced ") + accesses + " use " + text::fixed(bytes, 1) +
+  return finding{std::string("uncoalesced ") + kind.noun + " use " + text::fixed(bytes, 1) +
                      " of each sector's 32 bytes",
-                 std::string("have neighbouring threads ") + verb + " neighbouring addresses"};
+                 std::string("have neighbouring threads ") + kind.verb + " neighbouring addresses"};
 }
 
+inline constexpr const char* atomics_remedy =
+    "combine values in each warp or block first, or spread them over more addresses";
 inline constexpr const char* local_memory_remedy =
     "allow more registers or keep fewer values, and index arrays only by constants";
 
 }  // namespace detail
 
 inline std::optional<finding> uncoalesced_loads(const readings& seen) {
-  return detail::uncoalesced(seen, metric::loaded_bytes, metric::load_sectors, "loads", "read");
+  return detail::uncoalesced(
+      seen, {"loads", "read", metric::loads, metric::load_sectors, metric::loaded_bytes});
 }
 
 inline std::optional<finding> uncoalesced_stores(const readings& seen) {
-  return detail::uncoalesced(seen, metric::stored_bytes, metric::store_sectors, "stores", "write");
+  return detail::uncoalesced(
+      seen, {"stores", "write", metric::stores, metric::store_sectors, metric::stored_bytes});
 }
 
 inline std::optional<finding> bank_conflicts(const readings& seen) {
@@ -50,6 +62,34 @@ inline std::optional<finding> bank_conflicts(const readings& seen) {
   if (ways < threshold::conflict_ways) return std::nullopt;
   return finding{"bank conflicts make shared memory do " + text::fixed(ways, 1) + " times the work",
                  "pad or swizzle the shared array"};
+}
+
+inline std::optional<finding> shared_atomics(const readings& seen) {
+  const double share = std::min(seen.ratio(metric::atomic_wavefronts, metric::wavefronts), 1.0);
+  if (share < threshold::notable_traffic ||
+      seen.share(metric::shared) < threshold::notable_shared_use) {
+    return std::nullopt;
+  }
+  return finding{"atomics make " + percent(share) + " of shared memory's work",
+                 detail::atomics_remedy};
+}
+
+/// Shuffles go through shared memory's pipe, even in a kernel that has none.
+inline std::optional<finding> shuffles(const readings& seen) {
+  if (seen.kernel() == nullptr || shared_bytes(*seen.kernel()) > 0 ||
+      seen.share(metric::shared) < threshold::bounding_share) {
+    return std::nullopt;
+  }
+  return finding{"the kernel has no shared array, so that is the work of its shuffles",
+                 "do more in each thread before shuffling"};
+}
+
+/// The kernel works on the host's memory, across the bus. An integrated GPU has no other.
+inline std::optional<finding> host_memory(const readings& seen) {
+  const double share = std::min(seen.ratio(metric::host_sectors, metric::sectors), 1.0);
+  if (share < threshold::notable_traffic || !seen.find(metric::dram)) return std::nullopt;
+  return finding{percent(share) + " of L1's traffic goes to the host's memory",
+                 "keep the data on the device"};
 }
 
 /// By its traffic, or without counters by its size.
@@ -71,7 +111,7 @@ inline std::optional<finding> spills(const readings& seen) {
 /// Threads are idle because they branch apart, or because the block does not fill its warps.
 inline std::optional<finding> divergence(const readings& seen) {
   constexpr double warp = 32;
-  const double active = seen[metric::threads];
+  const double active = seen.ratio(metric::thread_instructions, metric::instructions);
   const double block = seen.kernel() != nullptr ? seen.kernel()->block.count() : warp;
   const double present = block / std::max(std::ceil(block / warp), 1.0);
   if (present < threshold::converged_threads) {
@@ -112,13 +152,13 @@ inline std::optional<finding> small_grid(const readings& seen) {
   const std::string grid = "the grid has " + text::fixed(blocks, 0) +
                            (blocks == 1 ? " block for " : " blocks for ") +
                            std::to_string(kernel->multiprocessors) + " multiprocessors";
-  const char* const remedy = "split the work among more blocks";
-  if (multiprocessors_used(kernel) < 1) return finding{grid, remedy};
+  if (multiprocessors_used(kernel) < 1) return finding{grid, "split the work among more blocks"};
   const double room =
       static_cast<double>(kernel->multiprocessors) * kernel->blocks_per_multiprocessor;
   const double occupancy = kernel->occupancy.value_or(0) * blocks / std::max(room, 1.0);
   if (blocks >= room || occupancy >= threshold::enough_occupancy) return std::nullopt;
-  return finding{grid + ", which fills " + percent(occupancy) + " of their warps", remedy};
+  return finding{grid + ", which fills " + percent(occupancy) + " of their warps",
+                 "launch more blocks, or larger ones"};
 }
 
 /// Every multiprocessor gets a block, but many finish long before the last.
