@@ -79,7 +79,15 @@ inline table explanation_table(const case_list& cases) {
   table said{.title = "What bounds each case"};
   for (const case_result* result : cases) {
     const std::string explanation = explanation_of(*result);
-    if (!explanation.empty()) said.notes.push_back(case_name(*result) + ": " + explanation);
+    if (explanation.empty()) continue;
+    // A search explains only a winner and what that is compared with.
+    std::string name = case_name(*result);
+    if (const auto& place = result->standing) {
+      name += place->rank == 1    ? ", the winner"
+              : place->is_default ? ", the default"
+                                  : ", the baseline";
+    }
+    said.notes.push_back(name + ": " + explanation);
   }
   return said;
 }

@@ -12,6 +12,7 @@
 
 #include <tare/report/baseline.hpp>
 #include <tare/report/document.hpp>
+#include <tare/report/kernel_columns.hpp>
 #include <tare/report/options.hpp>
 #include <tare/report/pivot.hpp>
 #include <tare/report/winners.hpp>
@@ -105,7 +106,22 @@ inline std::vector<std::string> set_aside_notes(const case_list& variants) {
   return notes;
 }
 
-inline table ranking_table(const searched_problem& problem, bool verbose) {
+/// Adds the kernels' facts to a ranking, or where they do not fit, returns a table of their own.
+inline table place_kernel_columns(table& ranking) {
+  table wider = ranking;
+  add_kernel_columns(wider);
+  if (fits_a_line(wider) || wider.rows[0].size() == ranking.rows[0].size()) {
+    ranking = std::move(wider);
+    return {};
+  }
+  table apart{.title = ranking.title + ": kernels", .cases = ranking.cases};
+  for (const auto& row : ranking.rows) apart.rows.push_back({row.front()});
+  add_kernel_columns(apart);
+  return apart;
+}
+
+/// The ranking, and perhaps a second table for its kernels.
+inline std::pair<table, table> ranking_tables(const searched_problem& problem, bool verbose) {
   const case_list rows = ranking_rows(problem, verbose);
   table grid{.title = problem.all.key};
   grid.rows.resize(rows.size() + 1);
@@ -123,6 +139,7 @@ inline table ranking_table(const searched_problem& problem, bool verbose) {
     if (&r == problem.reference) words.emplace_back(problem.reference_name);
     return text::join(words);
   });
+  table kernels = rows.empty() ? table{} : place_kernel_columns(grid);
   for (const figure& each : built_in_figures()) {
     if (each.group != figure_group::rates) continue;
     table wider = grid;
@@ -134,7 +151,7 @@ inline table ranking_table(const searched_problem& problem, bool verbose) {
                          ratio_text(problem.ranked.back()->standing->ratio.median) + " as long.");
   }
   for (auto& note : set_aside_notes(problem.all.cases)) grid.notes.push_back(std::move(note));
-  return grid;
+  return {std::move(grid), std::move(kernels)};
 }
 
 /// Every variant against one tuning axis, and a line through the best at each of its values.
@@ -214,9 +231,11 @@ inline document search_report(const results& run, const options& asked) {
       problems.emplace_back(std::move(each), asked);
     findings.push_back(detail::search_finding(workload, problems, workloads.size() > 1));
     for (const detail::searched_problem& problem : problems) {
-      table& ranking = tables.emplace_back(detail::ranking_table(problem, asked.verbose));
+      auto [ranking, kernels] = detail::ranking_tables(problem, asked.verbose);
       if (problems.size() > 1)
         ranking.notes.insert(ranking.notes.begin(), "The " + problem.finding());
+      tables.push_back(std::move(ranking));
+      tables.push_back(std::move(kernels));
       if (charted++ >= most_charted) continue;
       for (const dimension& each : naming_of(problem.all.cases).varying) {
         charts.push_back(detail::parameter_chart(problem, each));
