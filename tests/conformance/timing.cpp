@@ -80,7 +80,7 @@ TEST_CASE_FIXTURE(fresh_runtime, "a load that pulls the clock down also gets a s
   const sustained_time load = result.kernel->sustained.value();
   CHECK(load.median == doctest::Approx(1e-3).scale(0));
   CHECK(load.duration >= 0.5);
-  CHECK(mentions(to_text(result), "sustained 1.00 ms, " + report::clock_text(halved)));
+  CHECK(mentions(to_text(result), "sustained 1.00 ms, " + report::text_in("Hz", halved)));
   CHECK(!measure_kernel(heavy, 1e-3, {.sustain = 0}).kernel->sustained);
   CHECK(!measure_kernel(heavy, 1e-3, {.budget = 0.1}).kernel->sustained);
 }
