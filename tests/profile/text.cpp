@@ -4,6 +4,7 @@
 #include <random>
 
 #include <tare/profiler.hpp>
+#include <tare/support/kernel_name.hpp>
 
 #include "event_text.hpp"
 #include "invented.hpp"
@@ -51,7 +52,7 @@ TEST_CASE("the records of `profile_subject work`, captured on an H200") {
 }
 
 TEST_CASE("a kernel's name keeps what tells it apart") {
-  using text::short_kernel_name;
+  using tare::text::short_kernel_name;
   CHECK(tare::demangle("f") == "f");
   CHECK(tare::demangle("_Znot one") == "_Znot one");
   CHECK(short_kernel_name("plain_c") == "plain_c");

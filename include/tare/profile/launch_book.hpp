@@ -13,6 +13,7 @@
 
 #include <tare/profile/call_index.hpp>
 #include <tare/result/profile.hpp>
+#include <tare/support/kernel_name.hpp>
 
 namespace tare::profiling {
 
