@@ -21,7 +21,10 @@ inline const kernel_facts* main_kernel(const case_result& result) {
 /// A kernel's name, short enough for a sentence or a cell.
 inline std::string brief_name(const kernel_facts& kernel) {
   constexpr std::size_t room = 48;
-  return text::short_kernel_name(kernel.name, room);
+  const std::string name = text::short_kernel_name(kernel.name, room);
+  const std::size_t bracket = name.find('<');
+  const bool cut_in_arguments = name.ends_with("...") && bracket != std::string::npos;
+  return cut_in_arguments ? name.substr(0, bracket) + "<...>" : name;
 }
 
 /// `256`, `16x16`

@@ -18,10 +18,11 @@ namespace tare::report::bounds {
 namespace detail {
 
 inline verdict bound_by_unit(const readings& seen, const unit& busiest) {
-  verdict found{std::string("bound by ") + busiest.name + ", at " +
-                    percent(seen.share(busiest.use)) + " of peak",
-                busiest.advice};
-  switch (busiest.is) {
+  const unit& named = leading_part(seen, busiest);
+  verdict found{
+      std::string("bound by ") + named.name + ", at " + percent(seen.share(named.use)) + " of peak",
+      named.advice};
+  switch (named.is) {
     case unit::kind::memory:
       found.with(seen, {spills, uncoalesced_loads, uncoalesced_stores});
       break;
@@ -31,12 +32,12 @@ inline verdict bound_by_unit(const readings& seen, const unit& busiest) {
       break;
     case unit::kind::arithmetic: found.with(seen, {divergence, spills}); break;
   }
+  // More warps cannot help a part whose whole is saturated.
   if (seen.share(busiest.use) < threshold::saturated_share) {
     found.with(seen, {small_grid, low_occupancy});
-    if (busiest.use == metric::dram) {
-      found.advice =
-          "keep more bytes in flight with wider or several loads a thread, or move fewer";
-    }
+  }
+  if (named.use == metric::dram && seen.share(named.use) < threshold::saturated_share) {
+    found.advice = "keep more bytes in flight with wider or several loads a thread, or move fewer";
   }
   return found;
 }
@@ -91,7 +92,7 @@ inline verdict judge_by_counters(const readings& seen) {
   const double use = seen.share(busiest.use);
   if (use >=
       (busiest.use == metric::atomics ? threshold::bounding_atomics : threshold::bounding_share)) {
-    return detail::bound_by_unit(seen, leading_part(seen, busiest));
+    return detail::bound_by_unit(seen, busiest);
   }
   if (const auto found = launch_cost(seen)) return *found;
 

@@ -152,7 +152,9 @@ inline std::optional<finding> small_grid(const readings& seen) {
   const std::string grid = "the grid has " + text::fixed(blocks, 0) +
                            (blocks == 1 ? " block for " : " blocks for ") +
                            std::to_string(kernel->multiprocessors) + " multiprocessors";
-  if (multiprocessors_used(kernel) < 1) return finding{grid, "split the work among more blocks"};
+  if (multiprocessors_used(kernel) < threshold::enough_multiprocessors) {
+    return finding{grid, "split the work among more blocks"};
+  }
   const double room =
       static_cast<double>(kernel->multiprocessors) * kernel->blocks_per_multiprocessor;
   const double occupancy = kernel->occupancy.value_or(0) * blocks / std::max(room, 1.0);
