@@ -7,6 +7,7 @@ import csv
 import io
 import json
 import pathlib
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -35,7 +36,7 @@ def explained(*options):
                        check=True, stdout=subprocess.DEVNULL)
         cases = {case["workload"]: case for case in json.loads(path.read_text())["cases"]}
     if not any(case["explain"]["counters"] for case in cases.values()):
-        print(cases["copy"]["reason"])
+        print(*{case["reason"] for case in cases.values()})
         sys.exit(77)
     return cases
 
@@ -58,27 +59,45 @@ class Bottlenecks(unittest.TestCase):
             self.assertEqual(sum(map(bool, copy["counters"].values())) > 2, "--counters" in options)
 
 
+def under_ncu(metrics, *options):
+    """Nsight Compute's values for each workload's kernel."""
+    output = subprocess.run(
+        ["ncu", "--clock-control", "none", "--csv", "--page", "raw", "--print-units", "base",
+         "--metrics", ",".join(metrics), PROGRAM, *options],
+        capture_output=True, text=True, check=True).stdout
+    rows = csv.DictReader(io.StringIO(output[output.index('"ID"'):]))
+    return {row["Kernel Name"].partition("_kernel")[0]: {each: float(row[each]) for each in metrics}
+            for row in rows if row["ID"]}
+
+
+def widest_gap(shares, ours, theirs):
+    """Between the medians of two lists of counts, in points, and the share that has it."""
+    def median(counts, share):
+        return statistics.median(count[share] for count in counts)
+    return max((abs(median(ours, share) - median(theirs, share)), share) for share in shares)
+
+
 class AgainstNcu(unittest.TestCase):
     def test_shares_are_within_five_points_and_the_facts_are_equal(self):
         cases = explained()
         shares = [name for name in cases["copy"]["explain"]["counters"] if name.endswith("_elapsed")]
         facts = ["launch__registers_per_thread", "sm__maximum_warps_per_active_cycle_pct"]
-        output = subprocess.run(
-            ["ncu", "--clock-control", "none", "--csv", "--page", "raw", "--print-units", "base",
-             "--metrics", ",".join(shares + facts), PROGRAM],
-            capture_output=True, text=True, check=True).stdout
-        rows = csv.DictReader(io.StringIO(output[output.index('"ID"'):]))
-        theirs = {row["Kernel Name"].partition("_kernel")[0]: row for row in rows if row["ID"]}
-        self.assertEqual(theirs.keys(), EXPECTED.keys())
-        for name, row in theirs.items():
+        profiled = under_ncu(shares + facts)
+        self.assertEqual(profiled.keys(), EXPECTED.keys())
+        for name, row in profiled.items():
             with self.subTest(name):
-                ours, (kernel,) = cases[name]["explain"]["counters"], cases[name]["kernels"]
-                gap, widest = max((abs(ours[each] - float(row[each])), each) for each in shares)
-                print(f"{name}: {kernel['registers']} registers, {kernel['occupancy']:.2%}, "
-                      f"widest gap {gap:.1f} points, in {widest}")
+                (kernel,) = cases[name]["kernels"]
                 self.assertEqual([kernel["registers"], round(100 * kernel["occupancy"], 2)],
-                                 [float(row[each]) for each in facts])
-                self.assertLessEqual(gap, 5, widest)
+                                 [row[each] for each in facts])
+                ours, theirs = [cases[name]["explain"]["counters"]], [row]
+                # Each tool counts a share in one run, and single runs of a short kernel scatter.
+                for _ in range(2 if widest_gap(shares, ours, theirs)[0] > 5 else 0):
+                    ours.append(explained("-w", f"^{name}$")[name]["explain"]["counters"])
+                    theirs.append(under_ncu(shares, "-w", f"^{name}$")[name])
+                gap, share = widest_gap(shares, ours, theirs)
+                print(f"{name}: {kernel['registers']} registers, {kernel['occupancy']:.2%}, "
+                      f"widest gap {gap:.1f} points over {len(ours)} runs, in {share}")
+                self.assertLessEqual(gap, 5, share)
 
 
 unittest.main()

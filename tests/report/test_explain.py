@@ -5,7 +5,7 @@ import io
 import json
 import unittest
 
-from runs import EXAMPLES, FORMATS, HERE, MARKUP, ProgramTest, case, cells, flowed, run_of
+from runs import FORMATS, HERE, MARKUP, ProgramTest, case, cells, flowed, run_of
 
 OF_PEAK = ".avg.pct_of_peak_sustained_elapsed"
 ISSUE, DRAM, TIME = "sm__issue_active" + OF_PEAK, "dram__throughput" + OF_PEAK, "gpu__time_duration.sum"
@@ -117,6 +117,66 @@ class Invented(Explaining):
 
     def test_a_case_that_was_not_explained_has_no_sentence(self):
         self.assertNotIn("bound", self.report(run_of(case(kernels=[kernel()]))).lower())
+
+
+class Recorded(Explaining):
+    BOUNDS = {
+        "copy": r"^Bound by DRAM, at 83% of peak\. Move fewer bytes",
+        "strided": "^Bound by DRAM, .*: uncoalesced loads use 4.0 of each sector's 32 bytes",
+        "reread": r"^Bound by L2, at 84% of peak\. ",
+        "conflicts": "^Bound by shared memory, .*: bank conflicts",
+        "doubles": "^Bound by the FP64 pipe",
+        "divergent": "^Bound by the FP32 pipe, .*: divergence leaves 1.7",
+        "spills": "^Bound by L2, .*: local memory .* 272 B a thread",
+        "chase": "^Bound by latency, .* waiting for loads, and occupancy .* by shared memory",
+        "narrow": "^Bound by too few blocks.*: the grid has 8 blocks for 132",
+        "tiny": "^Bound by launch cost: it takes 960 ns",
+        "floats": r"^Bound by the FP32 pipe, at 90% of peak\. ",
+        "fast sines": "^Bound by the special-function pipe",
+        "exact sines": "^Bound by instruction issue",
+        "shifts": "^Bound by the integer and logic pipe",
+        "integer products": "^Bound by the integer multiply pipe",
+        "half2": "^Bound by the FP16 pipe",
+        "wmma": "^Bound by the tensor cores",
+        "transpose by stores": "^Bound by L2, .*: uncoalesced stores",
+        "transpose by loads": "^Bound by L1, .*: uncoalesced loads",
+        "transpose by a tile": "^Bound by shared memory, .*: bank conflicts",
+        "naive product": r"^Bound by L1, at 90% of peak\. ",  # a broadcast is not uncoalesced
+        "tiled product": r"^Bound by shared memory, at 82% of peak\. ",
+        "one counter": "^Bound by atomics in L2",
+        "shared counters": "^Bound by shared memory, .*: atomics make",
+        "random gather": "^Bound by DRAM, .*: uncoalesced loads",
+        "copy by floats": r"^Bound by DRAM, at 52% of peak\. Keep more bytes in flight",
+        "one long block": "^Bound by its slowest blocks",
+        "blocks of 32": "^Bound by launch cost: the card starts one of its 524288 blocks",
+        "blocks of 8": ": blocks of 8 fill only 25%",
+        "a block each": "^Bound by latency, .* fills 12% of their warps",
+        "one warp works": "^Bound by latency, .* at barriers",
+        "indexed array": "^Bound by latency, .* local memory",
+        "constant table": "^Bound by the constant cache",
+        "shuffles": "the work of its shuffles",
+        "16 barriers": "^Bound by latency, .* held to 12% by barriers",
+        "stencil": "^Bound by L2",
+        "mapped memory": "^Bound by latency, .* the host's memory",
+        "3000 launches": "^Bound by launch cost: over 3000 launches",
+        "synchronises": "^Bound by the host",
+        "long one last": "^doubles_kernel, with 87% of the device's time, is bound by the FP64 pipe",
+        "upload": "^Bound by copies",
+        "graph": "^Bound by DRAM, .* the longest is saxpy",
+        "CUB sum": r"^DeviceReduceKernel<\.\.\.>, with 97% .* bound by DRAM",
+        "cuBLAS SGEMM": r"^Bound by the FP32 pipe, at 76% of peak\. ",  # its occupancy is no fault
+        "cuBLAS BF16": "^Bound by the tensor cores",
+    }
+
+    def test_each_kernel_gets_the_bound_that_it_was_written_to_have(self):
+        recorded = json.loads((HERE / "explained.json").read_text())
+        for each in recorded["cases"]:
+            each["explain"]["counters"] = dict(zip(recorded["names"], each["explain"]["counters"]))
+        said = {row["workload"]: row["explanation"] for row in self.rows(run_of(*recorded["cases"]))}
+        self.assertEqual(said.keys(), self.BOUNDS.keys())
+        for name, pattern in self.BOUNDS.items():
+            with self.subTest(name):
+                self.assertRegex(said[name], pattern)
 
 
 if __name__ == "__main__":
