@@ -83,7 +83,7 @@ inline void add_opening(document& content, const results& run) {
     warn("This run found no GPU and timed the CPU references in its place (" +
          run.context.fallback + ").");
   } else if (timed_only_the_cpu(run)) {
-    warn("This run timed the CPU references, and no GPU.");
+    warn("This run timed only the CPU, and no GPU.");
   }
   for (const auto& device : run.context.devices) {
     const std::string chip = " (sm_" + std::to_string(device.compute_capability) + "): ";

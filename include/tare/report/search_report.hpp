@@ -4,6 +4,7 @@
 // each tuning axis.
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -51,8 +52,8 @@ struct searched_problem {
   [[nodiscard]] std::string gain_text() const {
     if (reference == nullptr) return "";
     const std::string what = std::string("the ") + reference_name;
-    if (reference == ranked.front()) return "it is " + what;
     const std::string values = variant_name(*reference);
+    if (reference == ranked.front()) return values == what ? "" : "it is " + what;
     const std::string named = values == what ? what : what + ", " + values;
     const stats::estimate& ratio = reference->standing->ratio;
     if (reference->standing->tied) return "it is no faster than " + named;
@@ -128,7 +129,8 @@ inline std::pair<table, table> ranking_tables(const searched_problem& problem, b
   for (const case_result* each : rows) grid.cases.emplace_back(1, each);
   add_column(grid, "rank", [](const case_result& r) { return std::to_string(r.standing->rank); });
   for (const dimension& each : naming_of(problem.all.cases).varying) {
-    add_column(grid, each.label, [&](const case_result& r) { return each.text(r); });
+    add_column(grid, each.label,
+               [&](const case_result& r) { return each.value(r) ? each.text(r) : "unset"; });
   }
   grid.key_columns = grid.rows[0].size();
   add_column(grid, "time", [](const case_result& r) { return text::time(r.kernel->median); });
@@ -140,10 +142,13 @@ inline std::pair<table, table> ranking_tables(const searched_problem& problem, b
     return text::join(words);
   });
   table kernels = rows.empty() ? table{} : place_kernel_columns(grid);
-  for (const figure& each : built_in_figures()) {
-    if (each.group != figure_group::rates) continue;
+  // Where there is room for one rate, it is the one that is nearer to its peak.
+  std::array rates{"bytes_per_second", "flops_per_second", "items_per_second"};
+  if (!rows.empty() && compute_share(*rows[0]) > bandwidth_share(*rows[0]))
+    std::swap(rates[0], rates[1]);
+  for (const char* key : rates) {
     table wider = grid;
-    add_column(wider, each);
+    add_column(wider, figure_named(key));
     if (fits_a_line(wider)) grid = std::move(wider);
   }
   if (const std::size_t more = problem.ranked.size() - rows.size(); more > 0) {
@@ -208,8 +213,9 @@ inline std::string search_finding(const case_group& workload,
       lost > 0 ? " No variant works for " + std::to_string(lost) + " of them." : "";
   const single_choice choice = best_single_choice(workload.cases);
   if (choice.cases.empty()) return start + count + "no one variant works for all." + unsolved;
+  const std::string loss = text::percent(std::ranges::max(choice.losses));
   return start + count + "the best single choice is " + variant_name(*choice.cases.front()) +
-         ", which loses at most " + text::percent(std::ranges::max(choice.losses)) +
+         ", which loses " + (loss == "0.0%" ? "nothing" : "at most " + loss) +
          " to a problem's own winner." + unsolved;
 }
 

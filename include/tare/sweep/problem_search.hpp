@@ -199,9 +199,12 @@ class problem_search {
     return stats::noisy_ratio(time(winner), time(variant), reach_).interval();
   }
 
-  /// One that left the race early has a wide interval, which alone does not make it a rival.
-  [[nodiscard]] bool is_tied(std::size_t variant, const stats::estimate& ratio) const {
+  /// One that left the race early has a wide interval, which alone does not make it a rival. A lead
+  /// within one step of the timer shows nothing.
+  [[nodiscard]] bool is_tied(std::size_t variant, stats::estimate ratio) const {
     const double threshold = asked_.settings.precision;
+    const kernel_time& time = *results_[variant]->kernel;
+    if (ratio.low) *ratio.low -= time.resolution / time.median;
     return stats::judge(ratio, threshold) != stats::verdict::slower &&
            (std::ranges::count(race_->field(), variant) > 0 || ratio.median <= 1 + 2 * threshold);
   }

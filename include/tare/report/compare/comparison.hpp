@@ -11,6 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <tare/report/caveats.hpp>
 #include <tare/report/compare/conditions.hpp>
 #include <tare/report/compare/noise.hpp>
 #include <tare/report/groups.hpp>
