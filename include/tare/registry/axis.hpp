@@ -74,8 +74,9 @@ struct axis {
   std::string default_text{};          ///< if not empty, replaces `values`; as for `-a`
   bool tuning = false;
   std::string search_text{};  ///< if not empty, the values that a search tries; as for `-a`
-  std::optional<axis_value> member_default{};  ///< what the workload has unless the axis sets it
-  std::string zip{};                           ///< axes that share this advance together
+  /// Whether the member has this value unless it is set. A type axis has no such function.
+  std::function<bool(const axis_value&)> is_member_default{};
+  std::string zip{};  ///< axes that share this advance together
   /// Sets the member in a workload of the entry's type with this number. A type axis has none.
   std::function<void(std::size_t type, void* workload, const axis_value&)> assign{};
 

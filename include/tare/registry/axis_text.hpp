@@ -97,16 +97,13 @@ inline std::vector<axis_value> search_values(const axis& target) {
   return target.search_text.empty() ? target.values : parse_values(target, target.search_text);
 }
 
-/// Whether a tuning axis is as a program would have it untuned: at its only default value, at its
-/// member's among several, or else at the first. `value` is null where the axis is left unset.
+/// Whether a tuning axis is as a program would have it untuned: at its only default value, or among
+/// several, at its member's or at the first of a type list. `value` is null where it is left unset.
 inline bool is_untuned(const axis& target, const axis_value* value) {
   const std::vector<axis_value> usual = default_values(target);
   if (usual.empty() || value == nullptr) return usual.empty() && value == nullptr;
-  const bool by_member = usual.size() > 1 && target.member_default &&
-                         std::ranges::find(usual, *target.member_default) != usual.end();
-  if (by_member) return *value == *target.member_default;
-  // Of a member's listed values, the first is no default if the member has another.
-  return *value == usual.front() && (usual.size() == 1 || !target.assign);
+  if (usual.size() == 1 || !target.is_member_default) return *value == usual.front();
+  return target.is_member_default(*value);
 }
 
 }  // namespace tare::detail

@@ -135,10 +135,6 @@ class registration {
     return change([&] {
       detail::axis made = detail::axis_of_type<value>(name);
       for (const auto& each : values) made.values.push_back(detail::checked_value(made, each));
-      const std::optional<value> usual = defaults().*member;
-      for (const axis_value& each : made.values) {
-        if (detail::from_axis_value<value>(each) == usual) made.member_default = each;
-      }
       add(made, member, &detail::from_axis_value<value>);
     });
   }
@@ -158,11 +154,7 @@ class registration {
                     const std::vector<std::pair<std::string, Member>>& named) {
     return change([&] {
       detail::axis made{.name = name, .holds = detail::axis::kind::choice};
-      const Member usual = defaults().*member;
-      for (const auto& choice : named) {
-        made.add_choice(choice.first);
-        if (choice.second == usual) made.member_default = choice.first;
-      }
+      for (const auto& choice : named) made.add_choice(choice.first);
       add(made, member, [named](const axis_value& value) {
         auto choice = named.begin();
         while (choice->first != std::get<std::string>(value)) ++choice;
@@ -255,6 +247,9 @@ class registration {
     made.assign = [member, convert](std::size_t type, void* subject, const axis_value& value) {
       static constexpr std::array owner{&base_of<Workloads, Owner>...};
       owner.at(type)(subject)->*member = convert(value);
+    };
+    made.is_member_default = [member, convert](const axis_value& value) {
+      return std::equal_to<Member>{}(defaults().*member, convert(value));
     };
     edit_.add(std::move(made));
   }
