@@ -74,11 +74,11 @@ struct axis {
   std::string default_text{};          ///< if not empty, replaces `values`; as for `-a`
   bool tuning = false;
   std::string search_text{};  ///< if not empty, the values that a search tries; as for `-a`
-  /// Whether the member has this value unless it is set. A type axis has no such function.
-  std::function<bool(const axis_value&)> is_member_default{};
-  std::string zip{};  ///< axes that share this advance together
+  std::string zip{};          ///< axes that share this advance together
   /// Sets the member in a workload of the entry's type with this number. A type axis has none.
   std::function<void(std::size_t type, void* workload, const axis_value&)> assign{};
+  /// Whether the member has this value, in a workload of the entry's first type.
+  std::function<bool(void* workload, const axis_value&)> is_set_to{};
 
   [[nodiscard]] bool holds_numbers() const { return holds == kind::integer || holds == kind::real; }
 

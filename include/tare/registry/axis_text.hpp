@@ -97,13 +97,4 @@ inline std::vector<axis_value> search_values(const axis& target) {
   return target.search_text.empty() ? target.values : parse_values(target, target.search_text);
 }
 
-/// Whether a tuning axis is as a program would have it untuned: at its only default value, or among
-/// several, at its member's or at the first of a type list. `value` is null where it is left unset.
-inline bool is_untuned(const axis& target, const axis_value* value) {
-  const std::vector<axis_value> usual = default_values(target);
-  if (usual.empty() || value == nullptr) return usual.empty() && value == nullptr;
-  if (usual.size() == 1 || !target.is_member_default) return *value == usual.front();
-  return target.is_member_default(*value);
-}
-
 }  // namespace tare::detail

@@ -14,6 +14,15 @@
 
 namespace tare::detail {
 
+/// Whether a tuning axis is as a program would have it untuned: at its only default value, or among
+/// several, at its member's or at the first of a type list. `value` is null where it is left unset.
+inline bool is_untuned(const entry& source, const axis& target, const axis_value* value) {
+  const std::vector<axis_value> usual = default_values(target);
+  if (usual.empty() || value == nullptr) return usual.empty() && value == nullptr;
+  if (usual.size() == 1 || !target.is_set_to) return *value == usual.front();
+  return target.is_set_to(source.makers.front().make(source.code)->parameters(), *value);
+}
+
 /// The points of one registration: every combination of its axes' values, numbered from 0. Later
 /// axes vary faster, and tuning axes fastest, so that their cases share one set of inputs.
 class grid {

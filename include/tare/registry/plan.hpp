@@ -61,7 +61,8 @@ class plan {
   [[nodiscard]] bool is_untuned(std::size_t index) const {
     const std::vector<axis_setting> settings = named(index).axes;
     return std::ranges::all_of(source(index).axes, [&](const axis& each) {
-      return !each.tuning || detail::is_untuned(each, find_axis(settings, each.name));
+      return !each.tuning ||
+             detail::is_untuned(source(index), each, find_axis(settings, each.name));
     });
   }
 

@@ -123,7 +123,8 @@ class registration {
   template <detail::plain_axis Member, object Owner>
     requires(std::derived_from<Workloads, Owner> && ...)
   registration axis(const std::string& name, Member Owner::* member) {
-    const std::optional<detail::value_of<Member>> value = defaults().*member;
+    const std::tuple_element_t<0, std::tuple<Workloads...>> defaults{};
+    const std::optional<detail::value_of<Member>> value = defaults.*member;
     return value ? axis(name, member, {*value}) : axis(name, member, {});
   }
 
@@ -230,8 +231,6 @@ class registration {
   }
 
  private:
-  static auto defaults() { return std::tuple_element_t<0, std::tuple<Workloads...>>{}; }
-
   template <workload W, std::predicate<const W&> Keep>
   static bool asked_of(const Keep& keep, const void* subject) {
     return keep(*static_cast<const W*>(subject));
@@ -248,8 +247,9 @@ class registration {
       static constexpr std::array owner{&base_of<Workloads, Owner>...};
       owner.at(type)(subject)->*member = convert(value);
     };
-    made.is_member_default = [member, convert](const axis_value& value) {
-      return std::equal_to<Member>{}(defaults().*member, convert(value));
+    made.is_set_to = [member, convert](void* subject, const axis_value& value) {
+      using first = std::tuple_element_t<0, std::tuple<Workloads...>>;
+      return std::equal_to<Member>{}(base_of<first, Owner>(subject)->*member, convert(value));
     };
     edit_.add(std::move(made));
   }

@@ -169,7 +169,7 @@ inline std::vector<block> select_blocks(const catalog& known, const entry& sourc
     const axis& each = source.axes[index];
     if (!each.tuning) continue;
     narrowed = narrowed || !values[index].empty();
-    const auto is_usual = [&](const axis_value& value) { return is_untuned(each, &value); };
+    const auto is_usual = [&](const axis_value& value) { return is_untuned(source, each, &value); };
     std::ranges::copy_if(default_values(each), std::back_inserter(untuned[index]), is_usual);
     if (!values[index].empty() || (each.search_text.empty() && each.default_text.empty())) continue;
     values[index] = search_values(each);
