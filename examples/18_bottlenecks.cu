@@ -1,6 +1,6 @@
 // Ten small kernels, each written to have one bottleneck, which --explain names:
 //
-//   19_bottlenecks --explain
+//   18_bottlenecks --explain
 
 #include <tare/workload.cuh>
 
