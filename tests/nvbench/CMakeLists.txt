@@ -6,7 +6,7 @@ target_link_libraries(nvbench_suite PRIVATE tare_command_line stand_in)
 add_executable(nvbench_on_gpu on_gpu.cu)
 target_link_libraries(nvbench_on_gpu PRIVATE tare::nvbench_main)
 
-set(python "${CMAKE_COMMAND}" -E env "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/sweep" python3 -B)
+set(python env "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/sweep" python3 -B)
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 foreach(part options measuring files)
   tare_command_test(nvbench_${part} COMMAND ${python} "${here}/${part}.py" $<TARGET_FILE:nvbench_suite>)

@@ -37,7 +37,7 @@ inline void add_groups(table& grid, const std::vector<figure>& figures, figure_g
 inline table side_by_side(const case_list& ok, const std::vector<figure>& figures) {
   table across{.rows = {{""}}};
   for (const case_result* result : ok) {
-    across.rows.push_back({ok.size() > 1 ? by_policy().text(*result) : result->memory});
+    across.rows.push_back({by_policy().text(*result)});
     across.cases.emplace_back(1, result);
   }
   add_groups(across, figures, figure_group::kernel, figure_group::conditions);
