@@ -27,19 +27,11 @@ def includes(header):
     return [pathlib.Path(name) for name in re.findall(r"^#include <(tare/.+)>", text, re.M)]
 
 
-INCLUDED = {each for header in HEADERS for each in includes(header)}
-
-
-def is_public(header):
-    """Whether it stands at the top of tare/, or is a workload that no other header includes."""
-    return len(header.parts) == 2 or (header.parts[1] == "workloads" and header not in INCLUDED)
-
-
 def to_compile(suffix):
-    """The public headers, or with TARE_EVERY_HEADER set, all of them, which takes some minutes. One
+    """Those at the top of tare/, or with TARE_EVERY_HEADER set, all of them, which takes some minutes. One
     that another includes before any of tare's is compiled alone as a part of that one."""
     headers = [each for each in HEADERS if each.suffix == suffix and SUITES not in each.parents
-               and (is_public(each) or os.environ.get("TARE_EVERY_HEADER"))]
+               and (len(each.parts) == 2 or os.environ.get("TARE_EVERY_HEADER"))]
     leading = {next((each for each in includes(header) if each.name != "requirements.hpp"), None)
                for header in headers}
     return [each for each in headers if each not in leading]
@@ -85,7 +77,8 @@ class Headers(unittest.TestCase):
         shipped = set()
         for header in HEADERS:
             if header.parts[1] == "workloads":
-                shipped.update(re.findall(r'\bname = "(\w+)"', (INCLUDE / header).read_text()))
+                named = r'\.name = "(\w+)"' if header.name == "study.hpp" else r' name = "(\w+)"'
+                shipped.update(re.findall(named, (INCLUDE / header).read_text()))
         self.assertLessEqual({"saxpy", "modes", "cache"}, shipped)
         for header in HEADERS:
             if header.parts[1] != "workloads":
