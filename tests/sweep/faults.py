@@ -53,9 +53,10 @@ class Faults(Sweep):
             self.assertIn("no progress for 1.00 s", failure["reason"])
 
     def test_timeout_counts_from_the_last_progress(self):
-        self.tare("-m", "host", *axes(bad=0, how="slow"), "--precision", "0%", "--budget", "2s",
+        # A sample sleeps for 0.2 s, and only the budget can end a series of fewer than six.
+        self.tare("-m", "host", *axes(bad=0, how="slow"), "--measure", "kernel", "--budget", "1.2s",
                   "--timeout", "1s", "--json", "r.json")
-        self.assertGreater(self.cases()[0]["sampling_time"], 1.5)
+        self.assertGreater(self.cases()[0]["sampling_time"], 1)
 
     def test_suspended_sweep_does_not_time_out(self):
         run = self.start(*HOST, *axes(pause_ms=300), "--timeout", "1s")

@@ -71,7 +71,7 @@ struct troubled {
     if (does("killed")) static_cast<void>(std::raise(SIGKILL));
     if (does("exit")) std::exit(0);
     if (does("print")) static_cast<void>(std::fputs("\"}]\nr{no newline", stdout));
-    if (does("slow")) usleep(50'000);
+    if (does("slow")) usleep(200'000);
     if (does("fork")) {
       if (fork() == 0) sleep(3);
       _exit(7);
