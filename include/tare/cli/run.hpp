@@ -15,11 +15,10 @@
 #include <tare/cli/outputs.hpp>
 #include <tare/cli/progress.hpp>
 #include <tare/cli/run_options.hpp>
+#include <tare/cli/shard_work.hpp>
 #include <tare/io/gpu_times.hpp>
-#include <tare/sweep/grid_source.hpp>
 #include <tare/sweep/in_process.hpp>
 #include <tare/sweep/ledger.hpp>
-#include <tare/sweep/search_source.hpp>
 #include <tare/sweep/worker.hpp>
 #include <tare/sweep/worker_pool.hpp>
 
@@ -29,9 +28,7 @@ namespace tare::cli {
 /// seconds. Returns whether that is so.
 inline bool fall_back_to_host(run_options& asked, const detail::site& here) {
   constexpr double short_budget = 0.2;
-  if (here.gpus > 0 || asked.nvbench || asked.selection.search || !asked.selection.memory.empty()) {
-    return false;
-  }
+  if (here.gpus > 0 || !asked.cpu_fallback || !asked.selection.memory.empty()) return false;
   asked.selection.memory = host::name;
   asked.selection.default_size = "small";
   double& budget = asked.request.settings.budget;
@@ -80,11 +77,10 @@ class sweep {
       workers_.emplace(command_, asked_.sweep.devices, asked_.sweep.time_limit());
     }
     run_context context = settle();
-    const std::vector<std::size_t> indices = shard_indices();
-    const std::size_t total = context.sweep.shard_cases = indices.size();
-    finished_.open(context, indices);
+    const std::size_t total = context.sweep.shard_cases = work_.indices.size();
+    finished_.open(context, work_.indices);
     if (finished_.size() > 0) say("resuming with " + progress_of(total) + " done");
-    const std::unique_ptr<detail::case_source> source = source_of(indices);
+    const std::unique_ptr<detail::case_source> source = work_.source(finished_);
     if (!source->done()) finished_.start();
     try {
       measure(*source, total);
@@ -110,6 +106,7 @@ class sweep {
       context.fallback = here.absence;
       say(here.absence + "; timing the CPU references under the host policy");
       cases_ = detail::select(detail::registered(), asked_.selection);
+      work_ = work_of(cases_, asked_);
     }
     context.command = command_;
     context.timer = asked_.timer;
@@ -135,28 +132,6 @@ class sweep {
     for (const auto& each : outputs_.files) {
       io::require_no_gpu_times(each.place.path(), "this run has " + absence);
     }
-  }
-
-  /// In rising order.
-  [[nodiscard]] std::vector<std::size_t> shard_indices() const {
-    if (!asked_.selection.search) return detail::grid_source::indices_of(cases_, asked_.shard);
-    std::vector<std::size_t> indices;
-    for (const auto& each : problems_) indices.insert(indices.end(), each.begin(), each.end());
-    std::ranges::sort(indices);
-    return indices;
-  }
-
-  std::unique_ptr<detail::case_source> source_of(const std::vector<std::size_t>& indices) {
-    if (!asked_.selection.search) {
-      return std::make_unique<detail::grid_source>(cases_, indices, asked_.timer, finished_);
-    }
-    detail::search_request search{asked_.timer, asked_.request.settings};
-    if (const auto& chosen = asked_.request.shown.options.baseline; !chosen.empty()) {
-      search.is_baseline = [chosen](const case_result& r) {
-        return report::has_settings(r, chosen);
-      };
-    }
-    return std::make_unique<detail::search_source>(cases_, problems_, search, finished_);
   }
 
   void measure(detail::case_source& source, std::size_t total) {
@@ -218,9 +193,7 @@ class sweep {
   std::vector<std::string> command_;
   detail::timer_request known_timer_ = detail::select_timer(detail::registered(), asked_.timer);
   detail::plan cases_ = detail::select(detail::registered(), asked_.selection);
-  std::vector<detail::search_source::problem> problems_ =
-      asked_.selection.search ? detail::search_source::problems_of(cases_, asked_.shard)
-                              : std::vector<detail::search_source::problem>();
+  shard_work work_ = work_of(cases_, asked_);
   output_list outputs_ = outputs_of(asked_);
   detail::ledger finished_{journalled_output(outputs_), asked_.results_file(), asked_.sweep.resume};
   detail::library_watch libraries_;

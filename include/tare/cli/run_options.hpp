@@ -27,7 +27,8 @@ struct run_options {
   bool budget_given = false;
   /// The options that add passes, as typed. A pass is a function, which no file can hold.
   std::vector<std::string> pass_options;
-  bool nvbench = false;      ///< the cases are an NVBench suite's, which has no CPU references
+  bool cpu_fallback = true;  ///< with no GPU, the CPU references may be timed in its place
+  bool nvbench = false;      ///< the cases are an NVBench suite's
   std::string nvbench_json;  ///< an output in NVBench's format
 
   /// The file that holds the finished cases once the journal has gone; empty if there is none.

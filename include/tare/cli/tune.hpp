@@ -10,6 +10,7 @@ inline void add_tune_command(CLI::App& app, invocation& call) {
   CLI::App& command = *app.add_subcommand("tune", "Find the fastest values of the tuning axes");
   const auto asked = std::make_shared<run_options>();
   asked->selection.search = true;
+  asked->cpu_fallback = false;
   add_sweep(command, call, asked, [asked] {
     settings& used = asked->request.settings;
     detail::require_searchable(used);

@@ -10,6 +10,7 @@
 #include <istream>
 #include <string>
 #include <system_error>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -17,6 +18,7 @@
 #include <tare/io/json_reader.hpp>
 #include <tare/io/nvbench_reader.hpp>
 #include <tare/io/schema.hpp>
+#include <tare/report/groups.hpp>
 #include <tare/support/number.hpp>
 
 namespace tare::io {
@@ -26,6 +28,40 @@ inline constexpr std::uintmax_t largest_results_file = std::uintmax_t{16} << 30U
 
 /// Each policy, axis, value and counter is a column of every row in some report.
 inline constexpr std::size_t most_names = 1024;
+
+/// Axes, values and counters are keys of objects, which other tools may sort. So the key `order`
+/// has a list for each workload: its name, and then theirs.
+using name_order = std::vector<std::vector<std::string>>;
+
+inline name_order order_of(const results& run) {
+  name_order lists;
+  for (const auto& [workload, own] :
+       report::group_by(report::all_cases(run), &case_result::workload)) {
+    auto& list = lists.emplace_back(1, workload);
+    for (const auto& names :
+         {report::names_in(own, &case_result::axes), report::names_in(own, &case_result::values),
+          report::names_in(own, &case_result::counters)}) {
+      list.insert(list.end(), names.begin(), names.end());
+    }
+  }
+  return lists;
+}
+
+/// Names that are not listed go last.
+inline void restore_order(const name_order& lists, std::vector<case_result>& cases) {
+  std::unordered_map<std::string, std::unordered_map<std::string, std::size_t>> places;
+  for (const auto& list : lists) {
+    for (std::size_t at = 1; at < list.size(); ++at) places[list[0]].emplace(list[at], at);
+  }
+  for (case_result& result : cases) {
+    const auto place = [&own = places[result.workload]](const auto& item) {
+      return own.try_emplace(item.name, SIZE_MAX).first->second;
+    };
+    std::ranges::stable_sort(result.axes, {}, place);
+    std::ranges::stable_sort(result.values, {}, place);
+    std::ranges::stable_sort(result.counters, {}, place);
+  }
+}
 
 /// Strict JSON, one case to a line.
 inline std::string results_text(const results& run) {

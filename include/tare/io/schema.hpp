@@ -2,18 +2,15 @@
 
 // The keys of a results file. Keys may be added; none may change its name or meaning.
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <tuple>
-#include <unordered_map>
 #include <vector>
 
 #include <tare/io/json.hpp>
 #include <tare/io/kernel_json.hpp>
 #include <tare/io/profile_json.hpp>
-#include <tare/report/groups.hpp>
 #include <tare/result/results.hpp>
 #include <tare/support/variant.hpp>
 
@@ -317,40 +314,6 @@ inline case_result read_case(const json& from) {
     figure.unit = units.value(figure.name, figure.name.ends_with("per_second") ? "/s" : "");
   }
   return result;
-}
-
-/// Axes, values and counters are keys of objects, which other tools may sort. So the key `order`
-/// has a list for each workload: its name, and then theirs.
-using name_order = std::vector<std::vector<std::string>>;
-
-inline name_order order_of(const results& run) {
-  name_order lists;
-  for (const auto& [workload, own] :
-       report::group_by(report::all_cases(run), &case_result::workload)) {
-    auto& list = lists.emplace_back(1, workload);
-    for (const auto& names :
-         {report::names_in(own, &case_result::axes), report::names_in(own, &case_result::values),
-          report::names_in(own, &case_result::counters)}) {
-      list.insert(list.end(), names.begin(), names.end());
-    }
-  }
-  return lists;
-}
-
-/// Names that are not listed go last.
-inline void restore_order(const name_order& lists, std::vector<case_result>& cases) {
-  std::unordered_map<std::string, std::unordered_map<std::string, std::size_t>> places;
-  for (const auto& list : lists) {
-    for (std::size_t at = 1; at < list.size(); ++at) places[list[0]].emplace(list[at], at);
-  }
-  for (case_result& result : cases) {
-    const auto place = [&own = places[result.workload]](const auto& item) {
-      return own.try_emplace(item.name, SIZE_MAX).first->second;
-    };
-    std::ranges::stable_sort(result.axes, {}, place);
-    std::ranges::stable_sort(result.values, {}, place);
-    std::ranges::stable_sort(result.counters, {}, place);
-  }
 }
 
 }  // namespace tare::io

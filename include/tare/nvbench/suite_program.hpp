@@ -125,6 +125,7 @@ class suite_program final : public program {
   /// Those of tare's `run`, less the ones that are for workloads or whose names NVBench uses.
   std::function<void()> add_tare_options(CLI::App& command) {
     asked_.nvbench = true;
+    asked_.cpu_fallback = false;
     asked_.sweep.timeout_option = "--hang-timeout";
     auto note_what_was_given = cli::add_run_options(command, asked_);
     for (CLI::App* group : command.get_subcommands([](CLI::App*) { return true; })) {

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <tare/report/clock_range.hpp>
 #include <tare/report/notes.hpp>
 #include <tare/report/pivot.hpp>
 #include <tare/report/run_figures.hpp>
@@ -86,16 +87,6 @@ class table_packer {
   std::vector<table> tables_;
 };
 
-/// Whether some case's SM clock is more than 1% below another's.
-inline bool clocks_differ(const case_list& cases) {
-  std::vector<double> clocks;
-  for (const case_result* result : cases) {
-    if (result->kernel && result->kernel->sm_clock_hz)
-      clocks.push_back(*result->kernel->sm_clock_hz);
-  }
-  return !clocks.empty() && std::ranges::min(clocks) < 0.99 * std::ranges::max(clocks);
-}
-
 inline void add_extra_groups(table_packer& packer) {
   packer.add(figure_group::sustained, figure_group::sustained, "under sustained load");
   packer.add(figure_group::counters, figure_group::counters, "counters");
@@ -109,7 +100,9 @@ inline std::vector<table> row_for_each(const case_list& ok, const std::vector<fi
   table_packer packer(ok, figures);
   packer.add(group::kernel, group::comparison, "");
   packer.add(group::rates, group::rates, "rates");
-  if (!in_full && clocks_differ(ok)) packer.add_beside(group::conditions, group::conditions);
+  const auto clocks = clocks_of(ok);
+  if (!in_full && clocks && clocks->is_wide())
+    packer.add_beside(group::conditions, group::conditions);
   packer.add(group::life_cycle, group::life_cycle, "life cycle");
   if (in_full) {
     packer.add(group::phases, group::phases, "phases");

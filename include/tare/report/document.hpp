@@ -57,6 +57,8 @@ struct document {
   std::vector<block> blocks{};
   std::vector<leading_plot> leads{};
   case_list summarised{};  ///< cases that need no table, although none of its own shows them
+  /// It answers `--baseline` and `--verbose` itself, so the general tables for those are left out.
+  bool answers_options = false;
 
   /// A paragraph without text, and a table or chart with nothing in it, is left out.
   void add(block_content content, shown when = shown::always) {

@@ -79,6 +79,15 @@ inline std::string interval_text(const kernel_time& time) {
   return "±" + (share < 0.00095 ? text::percent(std::max(share, 0.0001), 2) : text::percent(share));
 }
 
+/// The 95% interval of the kernel time, as a column beside it.
+inline figure interval_figure() {
+  return {.label = "95% CI",
+          .read = [](const case_result&) { return reading(); },
+          .group = figure_group::kernel,
+          .phrase = " {}",
+          .show = [](const case_result& r) { return r.kernel ? interval_text(*r.kernel) : ""; }};
+}
+
 namespace detail {
 
 /// Times that are this short are not a set-up that anyone would notice.
@@ -153,8 +162,7 @@ inline std::vector<figure> describe_figures() {
   // clang-format off
   add(group::kernel, "median", "kernel time", "s",
       [](result r) { return r.kernel ? reading(stats::estimate(*r.kernel)) : reading(); }, "{}");
-  add(group::kernel, "", "95% CI", "", [](result) { return reading(); }, " {}",
-      [](result r) { return r.kernel ? interval_text(*r.kernel) : ""; });
+  all.push_back(interval_figure());
   add(group::kernel, "busy", "device busy", "s", of_kernel<&kernel_time::busy>,
       " as the caller waits, with the device busy for {}", [](result r) {
         return r.kernel && r.kernel->busy && r.timer == "wall" ? text::time(*r.kernel->busy) : "";
@@ -249,9 +257,6 @@ inline const figure& figure_named(std::string_view key) {
   }
   throw input_error("there is no figure " + text::in_quotes(key) + "; tare has " + known);
 }
-
-/// The 95% interval of the kernel time, as a column beside it.
-inline const figure& interval_figure() { return *(&figure_named("median") + 1); }
 
 /// A value that a workload reports.
 inline figure value_figure(const std::string& name, const std::string& unit = "") {

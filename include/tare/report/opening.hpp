@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <tare/report/caveats.hpp>
+#include <tare/report/clock_range.hpp>
 #include <tare/report/document.hpp>
 #include <tare/report/groups.hpp>
 
@@ -44,13 +45,10 @@ namespace detail {
 
 /// `, 1979 MHz`, or `, 1650 to 1980 MHz` if the clocks are more than 1% apart.
 inline std::string clocks_text(const case_list& cases) {
-  std::vector<double> clocks;
-  for (const case_result* result : cases) {
-    if (const auto clock = figure_named("sm_clock_hz").value(*result)) clocks.push_back(*clock);
-  }
-  if (clocks.empty()) return "";
-  const auto [low, high] = std::ranges::minmax(clocks);
-  return ", " + (low < 0.99 * high ? text::fixed(low / 1e6, 0) + " to " : "") + text_in("Hz", high);
+  const auto clocks = clocks_of(cases);
+  if (!clocks) return "";
+  const std::string from = clocks->is_wide() ? text::fixed(clocks->low / 1e6, 0) + " to " : "";
+  return ", " + from + text_in("Hz", clocks->high);
 }
 
 inline std::string method_of(const case_result& result) {

@@ -18,15 +18,19 @@ namespace tare::report {
 
 using cell_text = std::function<std::string(const case_result&)>;
 
-/// Adds a column to a table whose rows know their cases, from the first case of each. It is left
-/// out if it would be empty.
-inline void add_column(table& grid, const std::string& heading, const cell_text& cell) {
-  std::vector<std::string> cells;
-  for (const case_list& row : grid.cases) cells.push_back(cell(*row.front()));
+/// Adds a column with one cell for each row. It is left out if all of them are empty.
+inline void add_cells(table& grid, const std::string& heading, std::vector<std::string> cells) {
   if (std::ranges::all_of(cells, &std::string::empty)) return;
   grid.rows[0].push_back(heading);
   for (std::size_t at = 0; at < cells.size(); ++at)
     grid.rows[at + 1].push_back(std::move(cells[at]));
+}
+
+/// The same for a table whose rows know their cases, from the first case of each.
+inline void add_column(table& grid, const std::string& heading, const cell_text& cell) {
+  std::vector<std::string> cells;
+  for (const case_list& row : grid.cases) cells.push_back(cell(*row.front()));
+  add_cells(grid, heading, std::move(cells));
 }
 
 inline void add_column(table& grid, const figure& shown) {

@@ -122,9 +122,8 @@ inline void add_cases(document& whole, const results& run, const options& asked)
   const case_list others = cases_where(cases, [&](const case_result& r) { return !is_studied(r); });
 
   const std::vector<figure> speed_ups = speed_ups_of(run, asked);
-  // A ranking has the gain over the baseline already.
   for (table& each :
-       extra_tables(shown_cases, is_search(run) ? std::vector<figure>() : speed_ups)) {
+       extra_tables(shown_cases, whole.answers_options ? std::vector<figure>() : speed_ups)) {
     whole.add(std::move(each));
   }
   // A ranking counts the variants that were set aside.
@@ -136,7 +135,7 @@ inline void add_cases(document& whole, const results& run, const options& asked)
   whole.add(std::move(said));
   for (table& each : case_tables(others, speed_ups, asked.verbose)) whole.add(std::move(each));
   whole.add(explanation_table(cases));
-  if (!asked.verbose || is_search(run)) return;
+  if (!asked.verbose || whole.answers_options) return;
   for (table& each : case_tables(shown_cases, speed_ups, true)) {
     whole.add(std::move(each), shown::in_detail);
   }
@@ -147,11 +146,14 @@ inline void add_cases(document& whole, const results& run, const options& asked)
 
 /// All but the call trees and the tally, which each format places in its own way.
 inline document overview(const results& run, const options& asked) {
-  const bool searched = is_search(run);
-  document own = searched ? search_report(run, asked) : detail::study_document(run, asked.study);
-  document whole{.leads = std::move(own.leads), .summarised = std::move(own.summarised)};
+  document own =
+      is_search(run) ? search_report(run, asked) : detail::study_document(run, asked.study);
+  document whole{.leads = std::move(own.leads),
+                 .summarised = std::move(own.summarised),
+                 .answers_options = own.answers_options};
   add_opening(whole, run);
-  if (!searched) whole.add(paragraph{detail::baseline_note(run, asked), paragraph_role::note});
+  if (!whole.answers_options)
+    whole.add(paragraph{detail::baseline_note(run, asked), paragraph_role::note});
   std::string reservations = detail::reservations(run);
   for (block& each : own.blocks) {
     auto* words = std::get_if<paragraph>(&each.content);

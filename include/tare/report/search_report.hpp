@@ -188,14 +188,13 @@ inline table choice_table(const std::string& of, const single_choice& choice) {
   table grid =
       table_of("The best single choice for " + of + ": " + variant_name(*choice.cases.front()),
                choice.cases, {});
-  std::size_t row = 0;
-  const auto by_row = [&](const char* heading, const auto& cell) {
-    row = 0;
-    add_column(grid, heading, [&](const case_result&) { return cell(row++); });
-  };
   add_column(grid, "time", [](const case_result& r) { return text::time(r.kernel->median); });
-  by_row("loses", [&](std::size_t at) { return text::percent(choice.losses[at]); });
-  by_row("to the winner", [&](std::size_t at) { return variant_name(*choice.winners[at]); });
+  std::vector<std::string> losses;
+  for (const double loss : choice.losses) losses.push_back(text::percent(loss));
+  add_cells(grid, "loses", std::move(losses));
+  std::vector<std::string> winners;
+  for (const case_result* winner : choice.winners) winners.push_back(variant_name(*winner));
+  add_cells(grid, "to the winner", std::move(winners));
   return grid;
 }
 
@@ -250,7 +249,7 @@ inline document search_report(const results& run, const options& asked) {
     const single_choice choice = best_single_choice(workload.cases);
     if (choice.cases.size() > 1) tables.push_back(detail::choice_table(workload.key, choice));
   }
-  document made{.summarised = placed};
+  document made{.summarised = placed, .answers_options = true};
   made.conclude(text::join(findings, " "));
   for (chart& each : charts) made.add(std::move(each), shown::on_page);
   for (table& each : tables) made.add(std::move(each));
