@@ -13,6 +13,7 @@ option(TARE_MANAGED "Build the managed-memory policies" ON)
 option(TARE_AS_NVBENCH "Make nvbench::nvbench and nvbench::main aliases of tare's targets" OFF)
 option(TARE_BUILD_EXAMPLES "Build the examples, tare and tare-peers" ${PROJECT_IS_TOP_LEVEL})
 option(TARE_BUILD_TESTS "Build the tests; they need the examples" ${PROJECT_IS_TOP_LEVEL})
+option(TARE_GPU_TESTS "Among the tests, build those that need a GPU" ON)
 option(TARE_WARNINGS_AS_ERRORS "Treat warnings in tare's own programs as errors" OFF)
 
 if(TARE_BUILD_EXAMPLES)

@@ -1,7 +1,8 @@
 # What the scripts share. Messages go to standard error.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build=$root/build/default
+preset=${TARE_PRESET:-default}
+build=$root/build/$preset
 
 job_count() { echo "${JOBS:-$(nproc)}"; }
 
@@ -47,6 +48,9 @@ have() {
   esac
 }
 
+# in_turn COMMAND...: scripts that run side by side install one at a time.
+in_turn() { { flock 9 && "$@"; } 9<"$root/scripts/common.sh"; }
+
 # require THING=PACKAGE...: installs the Debian package of each command or header that is missing.
 require() {
   local pair answer missing=() as_root=()
@@ -65,8 +69,8 @@ require() {
     esac
   fi
   say "installing ${missing[*]}"
-  "${as_root[@]}" apt-get update -qq </dev/null >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  in_turn "${as_root[@]}" apt-get update -qq </dev/null >&2
+  in_turn "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
@@ -82,16 +86,20 @@ require_build_tools() {
   require CLI/CLI.hpp=libcli11-dev nlohmann/json.hpp=nlohmann-json3-dev "$@"
 }
 
-# What lints and tests the HTML report, at the versions in package-lock.json.
-require_page_tools() {
-  require node=nodejs npm=npm
+install_page_tools() {
   local installed=$root/node_modules/.tare-lock
   ! cmp --silent "$root/package-lock.json" "$installed" || return 0
   say "installing the packages of package.json into node_modules"
-  (cd "$root" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error) >&2
-  cp "$root/package-lock.json" "$installed"
+  (cd "$root" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error) >&2 &&
+    cp "$root/package-lock.json" "$installed"
 }
 
-configure() { cmake -S "$root" --preset default --log-level=WARNING "$@" >&2; }
+# What lints and tests the HTML report, at the versions in package-lock.json.
+require_page_tools() {
+  require node=nodejs npm=npm
+  in_turn install_page_tools
+}
+
+configure() { cmake -S "$root" --preset "$preset" --log-level=WARNING "$@" >&2; }
 
 compile() { cmake --build "$build" --parallel "$(job_count)" "$@" >&2; }

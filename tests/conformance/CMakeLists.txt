@@ -10,7 +10,7 @@ foreach(card t4 a100 rtx3060 wsl orin rtx4090 h100 h200 b200 rtx5090)
     $<TARGET_FILE:test_stand_in> "--test-case-exclude=nothing leaks*,*with large buffers")
 endforeach()
 
-add_executable(test_conformance real_runtime.cu)
+tare_gpu_program(test_conformance real_runtime.cu)
 target_link_libraries(test_conformance PRIVATE conformance)
 tare_command_test(conformance GPU COMMAND $<TARGET_FILE:test_conformance> --test-case=plain*)
 tare_command_test(conformance_managed GPU MANAGED

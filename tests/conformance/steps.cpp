@@ -16,8 +16,6 @@
 namespace tare::test {
 namespace {
 
-const auto standard_memory = detail::choose_memory<standard>();
-
 /// Sorts in place, and notes whether it was handed sorted keys.
 struct sorter {
   static constexpr auto name = "sorter";

@@ -20,8 +20,6 @@ namespace {
 
 using stand_in::fresh_runtime;
 
-const auto standard_memory = detail::choose_memory<standard>();
-
 case_result measure_kernel(const std::function<void()>& kernel, double seconds,
                            const settings& asked = {}, const detail::timer_request& timer = {}) {
   const auto body = [&](cudaStream_t stream) { stand_in::launch(stream, kernel, seconds); };

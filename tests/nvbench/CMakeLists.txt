@@ -3,7 +3,7 @@ add_executable(nvbench_suite suite.cpp)
 target_include_directories(nvbench_suite PRIVATE
   $<TARGET_PROPERTY:tare::nvbench,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(nvbench_suite PRIVATE tare_command_line stand_in)
-add_executable(nvbench_on_gpu on_gpu.cu)
+tare_gpu_program(nvbench_on_gpu on_gpu.cu)
 target_link_libraries(nvbench_on_gpu PRIVATE tare::nvbench_main)
 
 set(python env "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/sweep" python3 -B)

@@ -13,11 +13,11 @@ namespace tare::test {
 detail::compiled_code compiled_code();
 
 inline constexpr double short_budget = 0.02;
+inline const detail::memory_choice standard_memory = detail::choose_memory<standard>();
 
 /// `benchmark::run` for a file that the host compiler reads.
 template <workload W>
-case_result run_case(W subject,
-                     const detail::memory_choice& memory = detail::choose_memory<standard>(),
+case_result run_case(W subject, const detail::memory_choice& memory = standard_memory,
                      const settings& asked = {.budget = short_budget},
                      const detail::timer_request& timer = {}) {
   std::optional<detail::job_of<W>> job(std::in_place, std::move(subject), compiled_code());

@@ -4,7 +4,7 @@ target_link_libraries(sweep_troubled PRIVATE tare::main stand_in sweep_subject)
 target_link_options(sweep_troubled PRIVATE LINKER:--enable-new-dtags) # LD_LIBRARY_PATH comes first
 add_executable(sweep_tunable tunable.cpp)
 target_link_libraries(sweep_tunable PRIVATE tare::main stand_in)
-add_executable(sweep_stray stray.cu)
+tare_gpu_program(sweep_stray stray.cu)
 target_link_libraries(sweep_stray PRIVATE tare::main)
 
 set(python python3 -B)

@@ -18,7 +18,7 @@ namespace {
 
 using stand_in::fresh_runtime;
 
-constexpr std::size_t n = 200;
+constexpr std::size_t capacity = 200;
 
 bool is_positive(float value) { return value > 0; }
 
@@ -32,7 +32,8 @@ struct select {
   int runs = 0;
 
   [[nodiscard]] auto buffers() const {
-    return std::tuple{in<float>(n).named("x"), out<float>(n).named("y").counted_by(counter, index),
+    return std::tuple{in<float>(capacity).named("x"),
+                      out<float>(capacity).named("y").counted_by(counter, index),
                       out<Count>(2).named("kept")};
   }
   void run(launch on, span<const float> x, span<float> y, span<Count> kept) {
