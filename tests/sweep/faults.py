@@ -63,7 +63,7 @@ class Faults(Sweep):
         self.wait_until(self.prepared)
         os.killpg(run.pid, signal.SIGSTOP)
         time.sleep(1.5)
-        run.send_signal(signal.SIGCONT)
+        os.kill(run.pid, signal.SIGCONT)
         time.sleep(0.1)
         os.killpg(run.pid, signal.SIGCONT)
         self.finish(run)
