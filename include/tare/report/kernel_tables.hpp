@@ -36,9 +36,9 @@ inline table facts_table(const case_list& cases) {
   table grid = keyed_table(titled(names.shared, "kernels"), names, std::move(rows));
   using kernel = const kernel_facts&;
   const auto add = [&](const char* heading, std::string (*cell)(kernel)) {
-    // `add_column` asks for each row's cell once, in order.
-    std::size_t row = 0;
-    add_column(grid, heading, [&](const case_result&) { return cell(*kernels[row++]); });
+    std::vector<std::string> cells;
+    for (const kernel_facts* each : kernels) cells.push_back(cell(*each));
+    add_cells(grid, heading, std::move(cells));
   };
   add("kernel", brief_name);
   grid.key_columns = grid.rows[0].size();

@@ -157,8 +157,9 @@ inline std::vector<std::string> tuning_notes(const case_list& workload) {
     const case_result* best = fastest(problem.cases);
     const case_result* worst = std::ranges::max(problem.cases, {}, median);
     if (variant_name(*best) == variant_name(*worst)) continue;
+    const auto best_time = time_of(best);
     const case_list tied = cases_where(problem.cases, [&](const case_result& r) {
-      const auto ratio = stats::noisy_ratio(time_of(best), time_of(&r), reach).interval();
+      const auto ratio = stats::noisy_ratio(best_time, time_of(&r), reach).interval();
       return &r != best && stats::judge(ratio, threshold) != stats::verdict::slower;
     });
     std::string note =

@@ -200,7 +200,8 @@ inline table choice_table(const std::string& of, const single_choice& choice) {
 
 /// For one workload under one policy. `named` is whether the run has others.
 inline std::string search_finding(const case_group& workload,
-                                  const std::vector<searched_problem>& problems, bool named) {
+                                  const std::vector<searched_problem>& problems,
+                                  const single_choice& choice, bool named) {
   if (problems.size() == 1)
     return (named ? "For " + workload.key + ", the " : "The ") + problems.front().finding();
   const std::string start = named ? "For " + workload.key + ", " : "Over ";
@@ -210,7 +211,6 @@ inline std::string search_finding(const case_group& workload,
       std::ranges::count_if(problems, [](const auto& each) { return each.ranked.empty(); });
   const std::string unsolved =
       lost > 0 ? " No variant works for " + std::to_string(lost) + " of them." : "";
-  const single_choice choice = best_single_choice(workload.cases);
   if (choice.cases.empty()) return start + count + "no one variant works for all." + unsolved;
   const std::string loss = text::percent(std::ranges::max(choice.losses));
   return start + count + "the best single choice is " + variant_name(*choice.cases.front()) +
@@ -234,7 +234,8 @@ inline document search_report(const results& run, const options& asked) {
     std::vector<detail::searched_problem> problems;
     for (case_group& each : group_by(workload.cases, search_name))
       problems.emplace_back(std::move(each), asked);
-    findings.push_back(detail::search_finding(workload, problems, workloads.size() > 1));
+    const single_choice choice = best_single_choice(workload.cases);
+    findings.push_back(detail::search_finding(workload, problems, choice, workloads.size() > 1));
     for (const detail::searched_problem& problem : problems) {
       auto [ranking, kernels] = detail::ranking_tables(problem, asked.verbose);
       if (problems.size() > 1)
@@ -246,7 +247,6 @@ inline document search_report(const results& run, const options& asked) {
         charts.push_back(detail::parameter_chart(problem, each));
       }
     }
-    const single_choice choice = best_single_choice(workload.cases);
     if (choice.cases.size() > 1) tables.push_back(detail::choice_table(workload.key, choice));
   }
   document made{.summarised = placed, .answers_options = true};

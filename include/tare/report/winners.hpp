@@ -30,12 +30,19 @@ inline const case_result* winner_of(const case_list& variants) {
   return fastest(verified.empty() ? variants : verified);
 }
 
+/// The winner of each problem that has one.
+inline case_list winners_among(const case_list& cases) {
+  case_list winners;
+  for (const case_group& problem : group_by(cases, search_name)) {
+    if (const case_result* winner = winner_of(problem.cases)) winners.push_back(winner);
+  }
+  return winners;
+}
+
 /// The run with only its winners.
 inline results winners_of(const results& run) {
   results kept{run.context};
-  for (const case_group& problem : group_by(all_cases(run), search_name)) {
-    if (const case_result* winner = winner_of(problem.cases)) kept.cases.push_back(*winner);
-  }
+  for (const case_result* winner : winners_among(all_cases(run))) kept.cases.push_back(*winner);
   return kept;
 }
 

@@ -127,10 +127,7 @@ inline std::string array_row(const case_result& row, const std::vector<code_memb
 }
 
 inline std::string workload_code(const case_list& cases, const std::string& space) {
-  case_list winners;
-  for (const case_group& problem : group_by(cases, search_name)) {
-    if (const case_result* winner = winner_of(problem.cases)) winners.push_back(winner);
-  }
+  const case_list winners = winners_among(cases);
   if (winners.empty()) return "";
   std::vector<code_member> members = members_of(winners);
   std::string code = "\nnamespace tuned::" + space +
