@@ -165,7 +165,7 @@ TEST_CASE("any driver or none: counters can be asked for, and the profiler recor
   {
     const tare::region region("marked");
   }
-  const std::string text = tare::report::profile_text(profiler.stop());
+  const std::string text = tare::report::profile_text(profiler.stop(), 0);  // nothing folded
   CHECK(says(text, "marked"));
   if (tare::count_gpus().count == 0) CHECK(says(text, "Only regions were recorded"));
 }
