@@ -79,6 +79,24 @@ class Outputs(Sweep):
                 ("merge", "--output=", "in.json", "in.json", "--output")):
             self.changes_nothing(*arguments, saying=name + " needs a value")
 
+    def test_an_input_that_an_empty_variable_made_the_output(self):
+        for shard in range(3):
+            self.tare(*HOST, *axes(i="0:2"), "--shard", f"{shard}/3", "--json", f"{shard}.json")
+        (self.folder / "link").symlink_to("0.json")
+        for first in "0.json", "link":
+            self.changes_nothing("merge", "-o", first, "1.json", "2.json", saying="shard 0/3")
+            self.changes_nothing("compare", "-o", first, "1.json", "1.json", saying="results file")
+            for form in set(FORMATS) - {"json"}:
+                self.changes_nothing("report", "--format", form, "-o", first, "1.json",
+                                     saying="results file")
+
+    def test_an_output_replaces_its_own_last_version(self):
+        for form in FORMATS * 2:
+            self.tare("report", "in.json", "--format", form, "-o", form)
+        for _ in range(2):
+            self.tare("merge", "in.json", "-o", "r.json")
+        self.assertEqual(self.cases(), self.cases("json"))
+
     def test_a_value_that_only_looks_like_an_option(self):
         self.tare(*HOST, "--json=--odd", "-w", "-x|troubled")
         self.assertEqual(numbers(self.cases("--odd")), [0])
@@ -156,6 +174,7 @@ class Outputs(Sweep):
         for policy in (), ("-m", "standard"):
             self.tare(*policy, "--budget", "100us", "--json", "cpu.json")
             for form in FORMATS:
+                (self.folder / "r.json").unlink(missing_ok=True)
                 self.tare("report", "cpu.json", "--format", form, "-o", "r.json")
                 self.tare(*QUICK, "--json", "r.json")
                 self.assertTrue(self.results()["context"]["fallback"])

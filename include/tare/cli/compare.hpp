@@ -13,6 +13,7 @@
 #include <tare/cli/report.hpp>
 #include <tare/io/destination.hpp>
 #include <tare/io/results_file.hpp>
+#include <tare/io/saved_results.hpp>
 #include <tare/report/compare/comparison_report.hpp>
 #include <tare/report/markdown.hpp>
 #include <tare/support/number.hpp>
@@ -35,6 +36,7 @@ inline int compare(const compare_request& asked) {
   io::require_apart(asked.output, asked.old_file);
   io::require_apart(asked.output, asked.new_file);
   const io::destination output(asked.output);
+  io::require_no_results(asked.output);
   auto reading = std::async(std::launch::async, io::read_results, asked.new_file);
   results before = io::read_results(asked.old_file);
   results after = reading.get();

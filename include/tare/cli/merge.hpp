@@ -9,6 +9,7 @@
 #include <tare/io/destination.hpp>
 #include <tare/io/gpu_times.hpp>
 #include <tare/io/results_file.hpp>
+#include <tare/io/saved_results.hpp>
 #include <tare/sweep/journal.hpp>
 #include <tare/sweep/merge.hpp>
 
@@ -28,6 +29,7 @@ inline int merge(const std::vector<std::string>& files, const std::string& outpu
   if (parts.empty()) throw input_error("there is nothing to merge: the journals are empty");
   const detail::merged_results merged = detail::merge(std::move(parts));
   io::require_may_replace(output, merged.run);
+  io::require_no_shard(output);
   for (const auto& warning : merged.warnings) say(warning);
   for (const auto& fault : merged.faults) say(fault);
   place.write(io::results_text(merged.run));

@@ -7,6 +7,7 @@
 #include <tare/cli/report_options.hpp>
 #include <tare/io/destination.hpp>
 #include <tare/io/gpu_times.hpp>
+#include <tare/io/saved_results.hpp>
 
 namespace tare::cli {
 
@@ -33,6 +34,7 @@ inline void add_report_command(CLI::App& app) {
     const io::destination output(asked->output);
     const results run = io::read_results(asked->file);
     io::require_may_replace(asked->output, run);
+    if (form != "json") io::require_no_results(asked->output);
     choose_baseline(asked->shown, {run.cases.size(), [&](std::size_t index) {
                                      const case_result& each = run.cases[index];
                                      return case_result{each.workload, each.memory, "", each.axes};

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include <tare/io/results_file.hpp>
+#include <tare/io/saved_results.hpp>
 
 namespace tare::io {
 
@@ -36,17 +36,14 @@ inline bool shows_gpu(std::string_view heading, std::string_view line) {
 }
 
 inline bool holds_gpu_times(const std::string& path) {
-  try {
-    return timed_a_gpu(read_results(path));
-  } catch (const input_error&) {
-    std::ifstream file(path, std::ios::binary);
-    std::string heading;
-    for (std::string line; std::getline(file, line);) {
-      if (heading.empty()) heading = line;
-      if (shows_gpu(heading, line)) return true;
-    }
-    return false;
+  if (const auto run = results_at(path)) return timed_a_gpu(*run);
+  std::ifstream file(path, std::ios::binary);
+  std::string heading;
+  for (std::string line; std::getline(file, line);) {
+    if (heading.empty()) heading = line;
+    if (shows_gpu(heading, line)) return true;
   }
+  return false;
 }
 
 }  // namespace detail
@@ -55,8 +52,7 @@ inline bool holds_gpu_times(const std::string& path) {
 /// a GPU, in any format that tare writes. `cause` ends the sentence "it holds GPU times, and ...".
 inline void require_no_gpu_times(const std::string& path, const std::string& cause) {
   if (is_stream(path) || !detail::holds_gpu_times(path)) return;
-  throw input_error("cannot replace '" + path + "': it holds GPU times, and " + cause +
-                    "; name another file, or remove it");
+  throw cannot_replace(path, "it holds GPU times, and " + cause);
 }
 
 /// Refuses to replace GPU times with `run`, if it has none because it fell back to the CPU or
