@@ -1,7 +1,7 @@
 // The device code of tare::nvbench: the kernels that measuring needs.
 
 #include <tare/cuda/service_kernels.cuh>
-#include <tare/nvbench/api/main.hpp>
+#include <tare/nvbench/api/device_code.hpp>
 
 #ifndef __CUDA_ARCH_LIST__  // which only nvcc defines
 #define TARE_ARCHITECTURES

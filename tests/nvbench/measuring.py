@@ -149,6 +149,11 @@ class Faults(Suite):
                 self.assertEqual((self.folder / figure(state, tag, "filename")).stat().st_size,
                                  4 * figure(state, "nv/cold/sample_size"))
 
+    def test_the_ptx_version_is_the_newest_that_the_card_runs(self):
+        state, = self.measure("-b", "skewed")
+        self.assertEqual(figure(state, "test/ptx"), 800)
+        self.assertEqual(self.results("n.json")["devices"][0]["ptx_version"], 800)
+
     def test_each_case_runs_on_each_device(self):
         self.environment["STAND_IN_DEVICES"] = "3"
         states = self.measure("-d", "all", "-b", "skewed", "-b", "skewed", "-d", "2")

@@ -22,7 +22,7 @@
 #include "stand_in/stand_in.hpp"
 
 tare::front::device_code tare::front::library_device_code() {
-  return {stand_in::compiled_code().kernels, {800}};
+  return {stand_in::compiled_code().kernels, {750, 800, 1200}};
 }
 
 enum class colour : std::uint8_t { red, green };
@@ -92,6 +92,7 @@ void skewed(nvbench::state& state) {
   show(state, "read", state.get_summary("nv/cold/time/gpu/mean").get_float64("value"));
   show(state, "default", state.get_float64_or_default("Absent", 7));
   show(state, "device", state.get_device()->get_id());
+  show(state, "ptx", state.get_device()->get_ptx_version());
   state.add_element_count(1000);
   state.add_buffer_size(64, "peak", "peak memory");
   state.add_summary("words").set_string("value", "some text");

@@ -4,7 +4,6 @@
 
 #include <tare/nvbench/enrolment.hpp>
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
@@ -14,6 +13,7 @@
 #include <vector>
 
 #include <tare/io/nvbench_format.hpp>
+#include <tare/nvbench/api/device_code.hpp>
 #include <tare/report/table.hpp>
 
 namespace tare::front {
@@ -61,13 +61,10 @@ inline io::json devices_json(const std::vector<device_info>& cards,
   io::json devices = io::json::array();
   for (const device_info& card : cards) {
     const int version = 10 * card.compute_capability;
-    int compiled = 0;
-    for (const int each : architectures)
-      compiled = each <= version ? std::max(compiled, each) : compiled;
     io::json device{{"id", card.index},
                     {"name", card.name},
                     {"sm_version", version},
-                    {"ptx_version", compiled}};
+                    {"ptx_version", ptx_version(architectures, version)}};
     io::nvbench_format::each_device_fact([&](const char* key, auto member) {
       device[key] = static_cast<std::int64_t>(card.*member);
     });

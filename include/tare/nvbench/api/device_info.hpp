@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tare/nvbench/api/device_code.hpp>
 #include <tare/result/device_info.hpp>
 
 #include <cstddef>
@@ -16,6 +17,11 @@ struct device_info {
   [[nodiscard]] std::string_view get_name() const { return card_.name; }
   /// 900 for sm_90.
   [[nodiscard]] int get_sm_version() const { return 10 * card_.compute_capability; }
+  /// The architecture whose code runs on this card, of those that `tare::nvbench` was compiled for.
+  [[nodiscard]] int get_ptx_version() const {
+    return tare::front::ptx_version(tare::front::library_device_code().architectures,
+                                    get_sm_version());
+  }
   [[nodiscard]] std::size_t get_sm_default_clock_rate() const { return whole(card_.sm_clock_hz); }
   [[nodiscard]] int get_number_of_sms() const { return card_.multiprocessors; }
   [[nodiscard]] int get_max_blocks_per_sm() const { return card_.blocks_per_multiprocessor; }

@@ -3,7 +3,7 @@
 // A suite's main function, and the hooks in it. To use a hook, `#undef` it and define it anew
 // before `NVBENCH_MAIN`.
 
-#include <tare/cuda/service_kernels.hpp>
+#include <tare/nvbench/api/device_code.hpp>
 
 #include <cstdio>
 #include <cstdlib>
@@ -13,13 +13,6 @@
 #include <vector>
 
 namespace tare::front {
-
-/// What nvcc compiled for `tare::nvbench`, so that a suite's files need not be CUDA.
-struct device_code {
-  const detail::service_kernels* kernels = nullptr;
-  std::vector<int> architectures;  ///< 900 for sm_90
-};
-device_code library_device_code();
 
 /// One process of a suite's program: the one that the user started, or a worker.
 class program {
